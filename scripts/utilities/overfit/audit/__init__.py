@@ -1,0 +1,1 @@
+"""From a file of returns to a verdict and its report."""

@@ -1,0 +1,1 @@
+"""Teaching material: simulated gardens, real rule grids, lab checks and assignments."""

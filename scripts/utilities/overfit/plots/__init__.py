@@ -1,0 +1,1 @@
+"""Each figure once, for the book, the slides, the labs and the report alike."""

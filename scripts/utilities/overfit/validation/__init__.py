@@ -1,0 +1,1 @@
+"""Validation in time order: walk-forward, purged and combinatorial splits."""
