@@ -1,0 +1,77 @@
+"""What a backtest shows besides its Sharpe ratio: wealth, losses from the peak, and trading."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from overfit.stats.checks import Floats
+from overfit.stats.panel import Panel, Returns, as_panel, observed
+
+
+def equity_curve(returns: Returns) -> Any:
+    """What 1 invested at the start is worth at the end of each period. Returns are decimals.
+
+    >>> equity_curve([0.10, -0.50, 0.20]).round(2).tolist()
+    [1.1, 0.55, 0.66]
+    """
+    panel = observed(returns, min_rows=1)
+    return _labelled(panel, _wealth(panel))
+
+
+def drawdown(returns: Returns) -> Any:
+    """The share of peak wealth lost at the end of each period: 0 at a peak, 0.5 at half of it.
+
+    The starting capital counts as a peak.
+
+    >>> drawdown([0.10, -0.50, 0.20]).round(2).tolist()
+    [0.0, 0.5, 0.4]
+    """
+    panel = observed(returns, min_rows=1)
+    return _labelled(panel, _drawdown(panel))
+
+
+def max_drawdown(returns: Returns) -> Any:
+    """The deepest fall from a peak, as a positive share: a float, or one a column.
+
+    >>> round(max_drawdown([0.10, -0.50, 0.20]), 2)
+    0.5
+    """
+    panel = observed(returns, min_rows=1)
+    return panel.per_trial(_drawdown(panel).max(axis=0), "max_drawdown")
+
+
+def turnover(positions: Returns) -> Any:
+    """The amount traded in each period: absolute changes in position, summed over the assets.
+
+    `positions` is one strategy's holdings, a row a period and a column an asset. It starts from
+    cash, so the first period pays for getting in. Drift between trades is ignored.
+
+    >>> turnover([1, 1, -1, 0]).tolist()
+    [1.0, 0.0, 2.0, 1.0]
+    """
+    panel = as_panel(positions, min_rows=1, name="positions")
+    traded = np.abs(np.diff(panel.values, axis=0, prepend=0.0)).sum(axis=1)
+    return traded if panel.index is None else pd.Series(traded, panel.index, name="turnover")
+
+
+def _wealth(panel: Panel) -> Floats:
+    worst = panel.values.min(axis=0)
+    if worst.min() < -1:
+        raise ValueError(
+            f"Column {panel.name(int(worst.argmin()))!r} has a return of {worst.min():g}, a loss "
+            "of more than everything; give decimals (0.02 for 2%), or scale to a lower volatility."
+        )
+    return np.cumprod(np.add(panel.values, 1, dtype=float), axis=0)
+
+
+def _drawdown(panel: Panel) -> Floats:
+    wealth = _wealth(panel)
+    return 1 - wealth / np.maximum(np.maximum.accumulate(wealth, axis=0), 1.0)
+
+
+def _labelled(panel: Panel, values: Floats) -> Any:
+    if panel.index is None:
+        return values[:, 0] if panel.single else values
+    table = pd.DataFrame(values, panel.index, panel.columns)
+    return table.iloc[:, 0] if panel.single else table
