@@ -1,0 +1,82 @@
+"""The three pictures of a PBO result."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from overfit.plots.style import BLUE, GREY, INK, ORANGE, canvas
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from overfit.stats.pbo import PBOResult
+
+MOST_POINTS = 1500  # more would only blacken a scatter and swell the file
+
+
+def logit_histogram(result: "PBOResult", *, ax: "Axes | None" = None) -> "Axes":
+    """Where the champion finished in each split. The orange share is the PBO."""
+    reach = np.log(result.n_trials) + 1e-9
+    edges = np.linspace(-reach, reach, 21)
+    # A finish exactly on the median counts half on each side, as it does in the PBO.
+    below = (1 - np.sign(result.taus)) / 2
+    with canvas(ax) as ax:
+        for share, nudge, colour, label in (
+            (below, -1e-10, ORANGE, "bottom half"),
+            (1 - below, 1e-10, BLUE, "top half"),
+        ):
+            heights, _ = np.histogram(result.taus + nudge, edges, weights=share / len(share))
+            ax.bar(edges[:-1], heights, 0.92 * reach / 10, align="edge", color=colour, label=label)
+        ax.axvline(0, color=INK, linewidth=1)
+        ax.set(
+            title=f"PBO = {result.pbo:.3f}",
+            xlabel="Logit of the champion's out-of-sample rank",
+            ylabel="Share of splits",
+        )
+        ax.legend()
+    return ax
+
+
+def degradation_scatter(result: "PBOResult", *, ax: "Axes | None" = None) -> "Axes":
+    """The champion's two scores in each split, with their line. Orange points lost."""
+    shown = _evenly(result.splits_used)
+    inside, outside = result.sr_is[shown], result.sr_oos[shown]
+    slope, intercept = result.degradation
+    ends = np.array([inside.min(), inside.max()])
+    with canvas(ax) as ax:
+        for points, colour in ((outside < 0, ORANGE), (outside >= 0, BLUE)):
+            ax.plot(inside[points], outside[points], "o", color=colour, ms=4, mew=0, alpha=0.6)
+        ax.plot(ends, intercept + slope * ends, color=INK)
+        ax.axhline(0, color=GREY, linewidth=1)
+        ax.set(
+            title=f"Slope {slope:.2f}; probability of loss {result.prob_loss:.2f}",
+            xlabel="Champion's score in sample",
+            ylabel="Score out of sample",
+        )
+    return ax
+
+
+def dominance_curves(result: "PBOResult", *, ax: "Axes | None" = None) -> "Axes":
+    """Out-of-sample scores of the champion and of the average trial. Further right is better."""
+    shown = _evenly(result.splits_used)
+    with canvas(ax) as ax:
+        for scores, colour, line, label in (
+            (result.sr_oos, ORANGE, "-", "champion"),
+            (result.sr_oos_mean, BLUE, "--", "average trial"),
+        ):
+            share = (shown + 1) / result.splits_used
+            ax.step(np.sort(scores)[shown], share, line, where="post", color=colour, label=label)
+        ax.set(xlabel="Score out of sample", ylabel="Share of splits at or below")
+        ax.legend()
+    return ax
+
+
+def _evenly(count: int) -> np.ndarray:
+    return np.linspace(0, count - 1, min(count, MOST_POINTS)).round().astype(int)
+
+
+FIGURES = {
+    "logits": logit_histogram,
+    "degradation": degradation_scatter,
+    "dominance": dominance_curves,
+}
