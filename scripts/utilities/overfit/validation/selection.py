@@ -1,0 +1,130 @@
+"""The best trial in each training window, at a cost that does not grow as the windows overlap.
+
+Windows that share rows form a run. Each window of a run is the shared core, some steps before it
+and some steps after it, so its sums come from running totals outward from the core. Nothing is
+ever subtracted from a total: a window's score depends on its own rows alone, even in rounding.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike, NDArray
+
+from overfit.stats.checks import Floats
+from overfit.stats.panel import CACHE_CELLS, Panel
+from overfit.stats.sharpe import mean_over_sd
+from overfit.validation.labels import Rows
+
+Metric: TypeAlias = Callable[[Floats], ArrayLike]
+TIE = 1e-10  # scores this close, relative to their size, differ only by rounding
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`count` training windows, each ending `step` rows after the one before."""
+
+    size: int
+    step: int
+    count: int
+    expanding: bool
+
+    def bounds(self) -> tuple[Rows, Rows]:
+        """Each window's first row, and the row after its last."""
+        moved = np.arange(self.count) * self.step
+        return np.zeros_like(moved) if self.expanding else moved, moved + self.size
+
+
+def best_by_sharpe(panel: Panel, hurdle: Floats, schedule: Schedule) -> tuple[Rows, Floats]:
+    """Each window's chosen column and its Sharpe ratio. A tie goes to the earlier column."""
+    chosen, best = np.zeros(schedule.count, dtype=np.intp), np.empty(schedule.count)
+    for windows, run_length in _batches(schedule, panel.n_trials):
+        runs = _runs(panel.values, schedule, windows, run_length)
+        rates = _runs(hurdle[:, None], schedule, windows, run_length)
+        has_rates = rates.any()
+        width = max(CACHE_CELLS // rates.size, 1 if panel.values.flags.f_contiguous else 32)
+        for first in range(0, panel.n_trials, width):
+            excess = runs[:, first : first + width]
+            excess = excess - rates if has_rates else excess
+            column, score = _first_best(_run_sharpes(excess, schedule, run_length))
+            better = (score - TIE * np.abs(score) > best[windows]) if first else slice(None)
+            chosen[windows][better], best[windows][better] = first + column[better], score[better]
+    return chosen, best
+
+
+def best_by_metric(
+    panel: Panel, hurdle: Floats, schedule: Schedule, metric: Metric
+) -> tuple[Rows, Floats]:
+    """The same for any `metric`, which is called once a window. A missing score never wins."""
+    chosen, sharpes = np.empty(schedule.count, dtype=np.intp), np.empty(schedule.count)
+    for window, rows in enumerate(map(slice, *schedule.bounds())):
+        scores = np.asarray(metric(panel.values[rows] - hurdle[rows, None]), dtype=float)
+        if scores.shape != (panel.n_trials,) or np.isnan(scores).all():
+            raise ValueError(
+                f"metric gave {scores!r:.60} in window {window}; it must give one score for each "
+                f"of the {panel.n_trials} columns, as `lambda r: r.mean(axis=0)` does."
+            )
+        chosen[window] = np.argmax(scores == np.nanmax(scores))
+        sharpes[window] = row_sharpes(panel.values[rows, chosen[window]] - hurdle[rows])
+    return chosen, sharpes
+
+
+def row_sharpes(stretches: Floats) -> Floats:
+    """The Sharpe ratio along the last axis. One period has none."""
+    if stretches.shape[-1] < 2:
+        return np.full(stretches.shape[:-1], np.nan)
+    sd = (stretches - stretches[..., :1]).std(axis=-1, ddof=1)
+    return mean_over_sd(stretches.mean(axis=-1), sd)
+
+
+def _batches(schedule: Schedule, n_trials: int) -> Iterator[tuple[slice, int]]:
+    """Windows to score together, and how many make a run. Small runs go many at a time."""
+    overlapping = schedule.count if schedule.expanding else -(-schedule.size // schedule.step)
+    in_whole_runs = schedule.count - schedule.count % overlapping
+    batch = overlapping * max(CACHE_CELLS // (2 * schedule.size * n_trials), 1)
+    for first in range(0, in_whole_runs, batch):
+        yield slice(first, min(first + batch, in_whole_runs)), overlapping
+    if in_whole_runs < schedule.count:
+        yield slice(in_whole_runs, schedule.count), schedule.count - in_whole_runs
+
+
+def _runs(values: NDArray[Any], schedule: Schedule, windows: slice, length: int) -> NDArray[Any]:
+    """A view of `values` as runs x columns x rows."""
+    step = schedule.step
+    spans = sliding_window_view(values, schedule.size + (length - 1) * step, axis=0)
+    return spans[windows.start * step : windows.stop * step : length * step]
+
+
+def _run_sharpes(runs: NDArray[Any], schedule: Schedule, length: int) -> Floats:
+    """Sharpe ratios as runs x columns x windows."""
+    size, step = schedule.size, schedule.step
+    # Measured from a row that every window holds, large offsets cancel and constants are exactly 0.
+    origin = runs[..., size - 1 : size].astype(float)
+    centred = runs - origin
+    core_start = 0 if schedule.expanding else (length - 1) * step
+    totals = np.empty((*runs.shape[:2], length), dtype=complex)
+    totals[..., :1] = _step_sums(centred[..., core_start:size], size - core_start)
+    totals[..., 1:] = _step_sums(centred[..., size:], step)
+    np.cumsum(totals, axis=-1, out=totals)
+    if core_start:
+        before = _step_sums(centred[..., :core_start], step)[..., ::-1]
+        totals[..., :-1] += np.cumsum(before, axis=-1)[..., ::-1]
+    n = size + step * np.arange(length, dtype=float) if schedule.expanding else size
+    offset = totals.real / n
+    variance = (totals.imag - totals.real * offset) / (n - 1)
+    return mean_over_sd(origin + offset, np.sqrt(np.abs(variance)))
+
+
+def _step_sums(values: Floats, step: int) -> NDArray[np.complex128]:
+    """Each step's sum and sum of squares, paired as complex numbers so one pass totals both."""
+    steps = values.reshape(*values.shape[:2], -1, step)
+    sums = np.empty(steps.shape[:3], dtype=complex)
+    sums.real, sums.imag = np.einsum("rcst->rcs", steps), np.einsum("rcst,rcst->rcs", steps, steps)
+    return sums
+
+
+def _first_best(scores: Floats) -> tuple[Rows, Floats]:
+    top = scores.max(axis=1, keepdims=True)
+    return np.argmax(scores >= top - TIE * np.abs(top), axis=1).ravel(), top.ravel()
