@@ -7,6 +7,8 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
 
+from overfit.stats.pbo import compute_pbo
+from overfit.stats.sharpe import sharpe_ratio
 from overfit.validation.splits import CombinatorialCV, PurgedKFold
 
 
@@ -102,6 +104,24 @@ def test_the_one_path_of_k_fold_is_cross_val_predict():
     y = X.sum(axis=1)
     path = cv.assemble_paths(X, (Ridge().fit(X[a], y[a]).predict(X[b]) for a, b in cv.split(X)))
     np.testing.assert_allclose(path[:, 0], cross_val_predict(Ridge(), X, y, cv=cv))
+
+
+@pytest.mark.parametrize(("signal", "low", "high"), [(0.0, 0.35, 0.8), (1.0, 0.0, 0.0)])
+def test_refitted_models_feed_compute_pbo(signal, low, high):
+    """Each model is a regression on one feature. Only the first feature can carry a signal."""
+    rng, cv, pbos = np.random.default_rng(0), CombinatorialCV(6, 3, 1, 1), []
+    for _ in range(40):
+        X = rng.normal(size=(240, 10))
+        payoff = X * (signal * X[:, :1] + rng.normal(size=(240, 1)))
+        inside, outside = [], []
+        for train, test in cv.split(X):
+            traded = payoff * payoff[train].sum(axis=0) / (X[train] ** 2).sum(axis=0)
+            inside.append(sharpe_ratio(traded[train]))
+            outside.append(sharpe_ratio(traded[test]))
+        result = compute_pbo(inside, outside)
+        assert len(result.taus) == 20
+        pbos.append(result.pbo)
+    assert low <= np.mean(pbos) <= high
 
 
 def test_splits_are_streamed():

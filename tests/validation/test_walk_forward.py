@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from overfit.stats.sharpe import sharpe_ratio
 from overfit.validation import selection
 from overfit.validation.walk_forward import walk_forward
 
@@ -40,7 +41,7 @@ def test_matches_a_plain_loop(seed, monkeypatch):
     chosen, sr_is, earned, excess = zip(
         *by_loop(returns, train, test, expanding, gap, rate), strict=True
     )
-    for metric in (None, sharpe):
+    for metric in (sharpe_ratio, sharpe):
         result = walk_forward(
             returns, train, test, expanding=expanding, gap=gap, risk_free=rate, metric=metric
         )
@@ -57,7 +58,7 @@ def test_matches_a_plain_loop(seed, monkeypatch):
 @pytest.mark.parametrize("cut", [30, 41, 77, 100])
 def test_changing_the_future_never_changes_a_past_choice(cut, expanding):
     returns = noise(120, 40)
-    changed = np.vstack([returns[:cut], 1e12 * noise(150, 40, seed=1)])
+    changed = np.vstack([returns[:cut], 1e12 * noise(120 - cut, 40, seed=1)])
     before, after = (
         walk_forward(values, 30, 4, expanding=expanding, gap=2).windows
         for values in (returns, changed)
@@ -65,7 +66,7 @@ def test_changing_the_future_never_changes_a_past_choice(cut, expanding):
     past = before.index[before["train_end"] < cut]
     assert len(past)
     assert before.loc[past, ["chosen", "sr_is"]].equals(after.loc[past, ["chosen", "sr_is"]])
-    assert not before["chosen"].equals(after["chosen"][: len(before)])
+    assert not before["chosen"].equals(after["chosen"])
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(1, 1e5), (1e-9, 0)])
@@ -137,6 +138,13 @@ def test_turnover_counts_the_entry_and_the_switch():
     assert walk_forward(returns, 2, 2).turnover is None
 
 
+def test_a_metric_for_one_series_scores_each_column_and_an_idle_trial_zero():
+    returns = noise(60, 3) - 0.05
+    returns[:, 1] = 0
+    result = walk_forward(returns, 20, 10, metric=lambda r: r.mean() / r.std())
+    assert set(result.windows["chosen"]) == {1}
+
+
 def test_a_missing_score_never_wins():
     result = walk_forward(noise(20, 3), 5, 5, metric=lambda _: [np.nan, -np.inf, np.nan])
     assert set(result.windows["chosen"]) == {1}
@@ -159,7 +167,7 @@ def test_no_temporary_is_as_large_as_the_input(test_size, expanding):
         ({"train_size": 0.5}, "train_size=0.5"),
         ({"test_size": 0}, "test_size=0"),
         ({"gap": -1}, "gap=-1"),
-        ({"metric": np.mean}, "one score for each"),
+        ({"metric": np.abs}, "one score for each"),
         ({"positions": np.ones((40, 2))}, r"shape \(40, 2\)"),
         ({"positions": dated(np.ones((40, 2)))}, "lacks 'rule2'"),
         ({"returns": dated(noise(40, 3))[::-1]}, "oldest first"),

@@ -2,7 +2,7 @@
 
 Windows that share rows form a run. Each window of a run is the shared core, some steps before it
 and some steps after it, so its sums come from running totals outward from the core. Nothing is
-ever subtracted from a total: a window's score depends on its own rows alone, even in rounding.
+ever subtracted from a total: no value outside a window can touch its score.
 """
 
 from collections.abc import Callable, Iterator
@@ -40,11 +40,14 @@ class Schedule:
 def best_by_sharpe(panel: Panel, hurdle: Floats, schedule: Schedule) -> tuple[Rows, Floats]:
     """Each window's chosen column and its Sharpe ratio. A tie goes to the earlier column."""
     chosen, best = np.zeros(schedule.count, dtype=np.intp), np.empty(schedule.count)
+    # Once it has freed a block this large, the allocator keeps our pieces' memory between turns
+    # instead of handing it back to the system, which would treble the time.
+    np.empty(8 * CACHE_CELLS)
     for windows, run_length in _batches(schedule, panel.n_trials):
         runs = _runs(panel.values, schedule, windows, run_length)
         rates = _runs(hurdle[:, None], schedule, windows, run_length)
         has_rates = rates.any()
-        width = max(CACHE_CELLS // rates.size, 1 if panel.values.flags.f_contiguous else 32)
+        width = max(CACHE_CELLS // rates.size, 1 if panel.values.flags.f_contiguous else 8)
         for first in range(0, panel.n_trials, width):
             excess = runs[:, first : first + width]
             excess = excess - rates if has_rates else excess
@@ -60,7 +63,7 @@ def best_by_metric(
     """The same for any `metric`, which is called once a window. A missing score never wins."""
     chosen, sharpes = np.empty(schedule.count, dtype=np.intp), np.empty(schedule.count)
     for window, rows in enumerate(map(slice, *schedule.bounds())):
-        scores = np.asarray(metric(panel.values[rows] - hurdle[rows, None]), dtype=float)
+        scores = _scores(metric, panel.values[rows] - hurdle[rows, None])
         if scores.shape != (panel.n_trials,) or np.isnan(scores).all():
             raise ValueError(
                 f"metric gave {scores!r:.60} in window {window}; it must give one score for each "
@@ -77,6 +80,16 @@ def row_sharpes(stretches: Floats) -> Floats:
         return np.full(stretches.shape[:-1], np.nan)
     sd = (stretches - stretches[..., :1]).std(axis=-1, ddof=1)
     return mean_over_sd(stretches.mean(axis=-1), sd)
+
+
+def _scores(metric: Metric, excess: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        scores = np.array(metric(excess), dtype=float)
+        if scores.ndim == 0:
+            scores = np.array([metric(series) for series in excess.T], dtype=float)
+    if scores.shape == excess.shape[1:] and not np.isfinite(scores).all():
+        scores[~np.isfinite(scores) & ~excess.any(axis=0)] = 0.0
+    return scores
 
 
 def _batches(schedule: Schedule, n_trials: int) -> Iterator[tuple[slice, int]]:
@@ -104,25 +117,32 @@ def _run_sharpes(runs: NDArray[Any], schedule: Schedule, length: int) -> Floats:
     origin = runs[..., size - 1 : size].astype(float)
     centred = runs - origin
     core_start = 0 if schedule.expanding else (length - 1) * step
-    totals = np.empty((*runs.shape[:2], length), dtype=complex)
-    totals[..., :1] = _step_sums(centred[..., core_start:size], size - core_start)
-    totals[..., 1:] = _step_sums(centred[..., size:], step)
+    totals = np.empty_like(centred[..., :length], dtype=complex)
+    _sum_steps(centred[..., core_start:size], totals[..., :1])
+    _sum_steps(centred[..., size:], totals[..., 1:])
     np.cumsum(totals, axis=-1, out=totals)
     if core_start:
-        before = _step_sums(centred[..., :core_start], step)[..., ::-1]
-        totals[..., :-1] += np.cumsum(before, axis=-1)[..., ::-1]
+        before = np.empty_like(totals[..., 1:])
+        _sum_steps(centred[..., :core_start], before)
+        np.cumsum(before[..., ::-1], axis=-1, out=before[..., ::-1])
+        totals[..., :-1] += before
     n = size + step * np.arange(length, dtype=float) if schedule.expanding else size
     offset = totals.real / n
     variance = (totals.imag - totals.real * offset) / (n - 1)
-    return mean_over_sd(origin + offset, np.sqrt(np.abs(variance)))
+    return mean_over_sd(np.add(offset, origin, out=offset), np.sqrt(variance, out=variance))
 
 
-def _step_sums(values: Floats, step: int) -> NDArray[np.complex128]:
+def _sum_steps(values: Floats, out: NDArray[np.complex128]) -> None:
     """Each step's sum and sum of squares, paired as complex numbers so one pass totals both."""
-    steps = values.reshape(*values.shape[:2], -1, step)
-    sums = np.empty(steps.shape[:3], dtype=complex)
-    sums.real, sums.imag = np.einsum("rcst->rcs", steps), np.einsum("rcst,rcst->rcs", steps, steps)
-    return sums
+    if values.shape == out.shape:
+        out.real = values
+        np.square(values, out=out.imag)
+    else:
+        steps = values.reshape(*out.shape, -1)
+        out.real, out.imag = (
+            np.einsum("rcst->rcs", steps),
+            np.einsum("rcst,rcst->rcs", steps, steps),
+        )
 
 
 def _first_best(scores: Floats) -> tuple[Rows, Floats]:

@@ -132,13 +132,13 @@ def walk_forward(
     gap: int = 0,
     positions: ArrayLike | None = None,
     risk_free: ArrayLike = 0.0,
-    metric: Metric | None = None,
+    metric: Metric = sharpe_ratio,
 ) -> WalkForward:
     """Pick the best trial on `train_size` rows, skip `gap`, hold it for `test_size`, and repeat.
 
     With `expanding`, every training window starts at the first row. The last test window takes
-    the rows that are left. The best trial has the highest Sharpe ratio, or the highest `metric`:
-    a function from a window's excess returns to one score a column. A tie goes to the earlier
+    the rows that are left. The best trial has the highest `metric`, a function from a window's
+    excess returns to one score a column (or one score, for one series). A tie goes to the earlier
     column. A trial that holds nothing in a window scores 0, so it beats those that lose.
     `positions`, T x N or T x N x assets, gives the turnover.
 
@@ -160,7 +160,7 @@ def walk_forward(
     schedule = Schedule(train_size, step, -(-len(rows) // step), expanding)
     hurdle = panel.per_period("risk_free", risk_free)
     _refuse_constant_trials(panel, hurdle)
-    if metric is None:
+    if metric is sharpe_ratio:
         chosen, sr_is = best_by_sharpe(panel, hurdle, schedule)
     elif callable(metric):
         chosen, sr_is = best_by_metric(panel, hurdle, schedule, metric)
