@@ -150,6 +150,10 @@ DATES = pd.date_range("2020", periods=12)
         (lambda: PurgedKFold(3).split(pd.Series(0, DATES[::-1])), "oldest first"),
         (lambda: PurgedKFold(3, label_ends=[1, 2]).split(range(12)), "12 rows"),
         (lambda: PurgedKFold(3, label_ends=[2] * 12).split(range(12)), "before it starts"),
+        (
+            lambda: PurgedKFold(3, label_ends=DATES.shift(1).to_series()).split(DATES.to_series()),
+            "no row for 2020-01-01",
+        ),
         (lambda: PurgedKFold(3, label_ends=DATES).split(range(12)), "start times"),
         (lambda: PurgedKFold(2, label_ends=[1, np.nan]).split(range(2)), "no value for row 1"),
         (lambda: CombinatorialCV(16, 8).assemble_paths(range(10**5), []), "above the limit"),

@@ -78,7 +78,7 @@ def plot_path_map(cv: "CombinatorialCV", ax: "Axes | None" = None) -> "Axes":
         for (path, group), split in np.ndenumerate(cv.path_splits()):
             ax.bar(split, 0.9, 0.9, group - 0.45, color=ORANGE if path == 0 else GREY)
             colour = "white" if path == 0 else INK
-            ax.text(split, group, str(path), color=colour, ha="center", va="center")
+            ax.text(int(split), group, str(path), color=colour, ha="center", va="center")
         ax.set(xlabel="Split", ylabel="Group tested", ylim=(cv.n_groups - 0.4, -0.6))
         ax.set(yticks=range(cv.n_groups), title="Cells with the same number make one path")
         ax.locator_params(axis="x", integer=True, nbins=16)
@@ -103,7 +103,7 @@ def plot_paths(paths: Returns, ax: "Axes | None" = None) -> "Axes":
 
 
 def _stretches(roles: NDArray[np.int8]) -> Iterable[tuple[str, int, int]]:
-    starts = np.flatnonzero(np.diff(roles, prepend=-1))
+    starts = np.flatnonzero(np.diff(roles, prepend=-1)).tolist()
     stops = [*starts[1:], len(roles)]
     return [(ROLES[roles[start]], start, stop) for start, stop in zip(starts, stops, strict=True)]
 

@@ -84,6 +84,9 @@ def _matched(label_ends: Any, index: pd.Index | None, n_rows: int) -> Any:
     own = index_of(label_ends)
     if own is not None and index is not None and own.is_unique and index.isin(own).all():
         return label_ends.reindex(index)
+    both_dated = isinstance(own, pd.DatetimeIndex) and isinstance(index, pd.DatetimeIndex)
+    if both_dated and len(absent := pd.Index(index).difference(own)):
+        raise ValueError(f"label_ends has no row for {absent[0]}; give it the index of X.")
     if np.shape(label_ends) != (n_rows,):
         raise ValueError(
             f"label_ends has shape {np.shape(label_ends)} but X has {n_rows} rows; "

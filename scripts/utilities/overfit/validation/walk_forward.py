@@ -184,7 +184,7 @@ def walk_forward(
 def _refuse_constant_trials(panel: Panel, hurdle: Floats) -> None:
     """Only a column that starts flat can be constant, so the others cost no pass."""
     head = panel.values[:8]
-    for column in np.flatnonzero(is_flat(np.ptp(head, axis=0), head[0]) & (head[0] != 0)):
+    for column in np.flatnonzero(is_flat(np.ptp(head, axis=0), head[0]) & (head[0] != 0)).tolist():
         trial = replace(
             panel, values=panel.values[:, [column]], columns=pd.Index([panel.name(column)])
         )
