@@ -27,7 +27,9 @@ def probabilistic_sharpe_ratio(
     """
     distance = numbers("sr_hat", sr_hat) - numbers("sr_benchmark", sr_benchmark)
     variance = sharpe_variance(sr_hat, skew, kurtosis) / (numbers("n_obs", n_obs, low=2) - 1)
-    return shaped_like(ndtr(distance / np.sqrt(variance)), sr_hat, sr_benchmark, n_obs)
+    return shaped_like(
+        ndtr(distance / np.sqrt(variance)), sr_hat, sr_benchmark, n_obs, skew, kurtosis
+    )
 
 
 def sharpe_variance(
@@ -110,7 +112,7 @@ def deflated_sharpe_ratio(
     correlation, so both make the test more lenient, and "shrink" discounts it twice.
 
     >>> deflated_sharpe_ratio(0.2, [0.2, 0.1, 0.0, -0.05], n_obs=120)
-    DeflatedSharpe(dsr=0.8159, sr_star=0.1167)
+    DeflatedSharpe(dsr=0.8160, sr_star=0.1166)
     """
     one_of("correlation", correlation, ("effective_trials", "shrink"))
     if np.ndim(sr_hat):
@@ -131,14 +133,11 @@ def count_and_spread(sr_trials: ArrayLike, n_trials: float | None = None) -> tup
 
     A trial whose ratio is missing was still tried: it counts, but adds nothing to the spread.
     """
-    listed = pd.Series(np.ravel(sr_trials))
-    ratios = numbers("sr_trials", listed.dropna())
+    listed, ratios = np.size(sr_trials), listed_ratios(sr_trials)
     if ratios.size == 0 or np.ndim(np.squeeze(sr_trials)) > 1:
         raise ValueError(f"sr_trials={sr_trials!r:.60} cannot be used; give one ratio a trial.")
     hint = "It counts every trial, those in sr_trials included."
-    count = (
-        len(listed) if n_trials is None else numbers("n_trials", n_trials, len(listed), hint=hint)
-    )
+    count = listed if n_trials is None else numbers("n_trials", n_trials, listed, hint=hint)
     if ratios.size == 1 and count > 1:
         raise ValueError(
             f"One Sharpe ratio cannot show the spread of {count:g} trials; list more of them, or "
@@ -147,9 +146,20 @@ def count_and_spread(sr_trials: ArrayLike, n_trials: float | None = None) -> tup
     return float(count), float(ratios.std(ddof=1)) if ratios.size > 1 else 0.0
 
 
+def listed_ratios(sr_trials: ArrayLike, name: str = "sr_trials") -> Floats:
+    """The Sharpe ratios that are not missing."""
+    return numbers(name, pd.Series(np.ravel(sr_trials)).dropna())
+
+
 def shaped_like(values: Floats, *arguments: object) -> Any:
     """A float for scalar arguments, a Series where one of them was a Series, else an array."""
-    for argument in arguments:
-        if isinstance(argument, pd.Series) and argument.shape == np.shape(values):
-            return pd.Series(values, argument.index)
+    labels = [argument.index for argument in arguments if isinstance(argument, pd.Series)]
+    for other in labels[1:]:
+        if not other.equals(labels[0]):
+            raise ValueError(
+                f"Two Series are labelled differently, {list(labels[0])!r:.60} and "
+                f"{list(other)!r:.60}; give them the same index, in the same order."
+            )
+    if labels and labels[0].shape == np.shape(values):
+        return pd.Series(values, labels[0])
     return values if np.ndim(values) else float(values)

@@ -51,8 +51,13 @@ def turnover(positions: Returns) -> Any:
     [1.0, 0.0, 2.0, 1.0]
     """
     panel = as_panel(positions, min_rows=1, name="positions")
-    traded = np.abs(np.diff(panel.values, axis=0, prepend=0.0)).sum(axis=1)
+    traded = trades(panel.values).sum(axis=1)
     return traded if panel.index is None else pd.Series(traded, panel.index, name="turnover")
+
+
+def trades(positions: Floats) -> Floats:
+    """The absolute change in each column's position, starting from cash."""
+    return np.abs(np.diff(positions, axis=0, prepend=0.0))
 
 
 def _wealth(panel: Panel) -> Floats:
