@@ -121,7 +121,7 @@ def _correlations(rho: float, cluster_rho: float | None, n_clusters: int) -> Flo
 
 
 def _edge_path(T: int, n_edges: int, edge_sr: float, half_life: float | None) -> Floats:
-    if bool(n_edges) < bool(numbers("edge_sr", edge_sr)):
+    if numbers("edge_sr", edge_sr) and not n_edges:
         raise ValueError(f"edge_sr={edge_sr} reaches no trial; say how many with n_edges.")
     life = np.inf if half_life is None else positive("half_life", half_life)
     return edge_sr * 0.5 ** (np.arange(T) / life)

@@ -47,7 +47,9 @@ def plot_garden(
             ax.plot(x[seen - 1 :], curves[seen - 1 :, -1], color=ORANGE, label="Out of sample")
             ax.axvline(x[seen - 1], color=INK, linewidth=1, linestyle=":")
         ax.set(xlabel=unit, ylabel="Growth of 1" if compound else "Cumulative return")
-        ax.set_yscale("log" if compound else "linear")
+        if compound:
+            ax.set_yscale("log")
+            ax.yaxis.set_major_formatter("{x:g}")
         ax.legend(loc="upper left").get_lines()[0].set(linewidth=1.5, alpha=1)
         return ax
 

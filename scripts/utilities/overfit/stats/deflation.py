@@ -49,7 +49,7 @@ def sharpe_variance(
     )
     if np.any(variance <= 0):
         raise ValueError(
-            f"skew={skew} and kurtosis={kurtosis} leave a Sharpe ratio of {sr} no variance; "
+            f"skew={g3} and kurtosis={g4} leave a Sharpe ratio of {s} no variance; "
             "pass raw kurtosis (at least 1 + skew²) and a per-period Sharpe ratio."
         )
     return variance

@@ -79,7 +79,7 @@ def harvey_liu_haircut(
         raise ValueError(f"sr_hat has shape {np.shape(sr_hat)}; pass the champion's ratio alone.")
     if one_of("method", method, METHODS) in METHODS[2:] and sr_others is None:
         raise ValueError(f"method={method!r} ranks the trials; pass the rest as sr_others.")
-    others = [] if sr_others is None else listed_ratios(sr_others, "sr_others")
+    others = listed_ratios([] if sr_others is None else sr_others, "sr_others")
     ratios = np.append(numbers("sr_hat", sr_hat), others) * _lo_correction(ar1, periods_per_year)
     n_obs, n_trials = (
         whole_number("n_obs", n_obs, 2),
