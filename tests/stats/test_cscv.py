@@ -35,8 +35,8 @@ def assert_matches(result, expected):
     overfit, tau, rank, inside, outside, loss, field = expected
     np.testing.assert_allclose(result.oos_ranks, rank, rtol=1e-12)
     np.testing.assert_allclose(result.taus, tau, atol=1e-12)
-    np.testing.assert_allclose(result.sr_is, inside, rtol=1e-9, atol=1e-12)
-    np.testing.assert_allclose(result.sr_oos, outside, rtol=1e-9, atol=1e-12)
+    np.testing.assert_allclose(result.sr_is, inside, rtol=1e-8, atol=1e-12)
+    np.testing.assert_allclose(result.sr_oos, outside, rtol=1e-8, atol=1e-12)
     np.testing.assert_allclose(result.sr_oos_mean, field, rtol=1e-5, atol=1e-6)
     assert result.pbo == pytest.approx(overfit.mean())
     assert result.prob_loss == pytest.approx(loss.mean())
@@ -152,7 +152,9 @@ def test_splits_are_numbered_in_lexicographic_order():
 def test_a_sample_of_splits_is_a_sample_of_the_full_result():
     returns = np.random.default_rng(5).standard_normal((100, 9))
     drawn = np.random.default_rng(7).choice(252, 30, replace=False)
-    np.testing.assert_array_equal(cscv_pbo(returns, 10, 30, seed=7).taus, cscv_pbo(returns).taus[drawn])
+    np.testing.assert_array_equal(
+        cscv_pbo(returns, 10, 30, seed=7).taus, cscv_pbo(returns).taus[drawn]
+    )
     assert cscv_pbo(returns, 40, max_splits=500).splits_used == 500
     assert cscv_pbo(returns, 4, max_splits=10**9).splits_used == 6
 

@@ -8,19 +8,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from overfit.stats.blocks import Blocks, Halves, block_sizes
+from overfit.stats.blocks import Blocks, block_sizes
+from overfit.stats.cscv_sharpe import Halves, Ranked, SharpeRanker
 from overfit.stats.checks import Floats, whole_number
-from overfit.stats.panel import CACHE_CELLS, Panel, Returns, as_panel
+from overfit.stats.panel import Panel, Returns, as_panel
 from overfit.stats.pbo import PBOResult, rank_scores, summarise
-from overfit.stats.ranking import Finishes, Places, finish, place_champions, rank_champions
+from overfit.stats.ranking import Finishes
 from overfit.stats.results import with_progress
 from overfit.stats.sharpe import sharpe_ratio
 
 MAX_BLOCKS = 64  # the splits of 64 blocks can still be numbered in 64 bits
 MAX_SPLITS = 3_000_000  # 24 blocks give 2,704,156
+BATCH = 1 << 13  # splits listed at once
 
 Metric = Callable[[Floats], Any]
-Ranked = list[tuple[Floats, Floats]]  # the splits' finishes and wins; then their mirror images'
 
 
 def cscv_pbo(
@@ -52,8 +53,8 @@ def cscv_pbo(
     mirrored = len(numbers) == comb(n_folds, n_folds // 2)
     to_score = len(numbers) // 2 if mirrored else len(numbers)
     if metric is sharpe_ratio:
-        rank = partial(_rank_by_sharpe, Blocks.of(panel, n_folds))
-        batch = min(1 << 11, max(1, (1 << 24) // panel.n_trials))
+        rank: Callable[[Halves, bool], Ranked] = SharpeRanker(Blocks(panel, n_folds)).rank
+        batch = min(BATCH, max(1, (1 << 25) // panel.n_trials))
     elif callable(metric):
         rank = partial(_rank_by_metric, panel, metric)
         batch = min(1 << 11, max(1, (1 << 26) // panel.values.size))
@@ -86,43 +87,13 @@ def in_sample_blocks(numbers: NDArray[np.int64], n_folds: int) -> Halves:
     return np.ascontiguousarray(halves.T)
 
 
-def _rank_by_sharpe(blocks: Blocks, halves: Halves, mirrored: bool) -> Ranked:
-    """Rank in float32, which is twice as fast, then redo in float64 each split too close to call."""
-    n_trials = len(blocks.steady)
-    # Rounding can move a float32 score by at most this share of the largest score.
-    margin = (halves.shape[1] / 2 + 4) * float(np.finfo(np.float32).eps) * (1 + blocks.peak**2)
-    step = max(16, CACHE_CELLS // n_trials)
-    rough = []
-    for start in range(0, len(halves), step):
-        some = halves[start : start + step]
-        scores = blocks.scores(some, np.float32), blocks.scores(~some, np.float32)
-        rough.append([place_champions(*pair, margin, blocks.peak) for pair in _ways(scores, mirrored)])
-
-    ranked = []
-    for (inside, outside), pieces in zip(_ways((halves, ~halves), mirrored), zip(*rough, strict=True), strict=True):
-        champion, ahead, field, close = Places(*map(np.concatenate, zip(*pieces, strict=True)))
-        best, later = blocks.scores_of(inside, champion), blocks.scores_of(outside, champion)
-        table = finish(best, later, field, ahead + 1.0, n_trials, scale=1.0)
-        wins = np.bincount(champion[~close], minlength=n_trials).astype(float)
-        unsure = np.flatnonzero(close)
-        for start in range(0, len(unsure), step):
-            redo = unsure[start : start + step]
-            exact = blocks.scores(inside[redo]), blocks.scores(outside[redo])
-            table[:, redo], won = rank_champions(*exact, scale=1.0)
-            wins += won
-        table[0] *= blocks.to_sharpe(inside)
-        table[1:3] *= blocks.to_sharpe(outside)
-        ranked.append((table, wins))
-    return ranked
-
-
 def _rank_by_metric(panel: Panel, metric: Metric, halves: Halves, mirrored: bool) -> Ranked:
     sizes = block_sizes(panel.n_obs, halves.shape[1])
     inside, outside = (
         np.array([_score(panel, metric, np.repeat(half, sizes)) for half in side])
         for side in (halves, ~halves)
     )
-    return [rank_scores(*pair) for pair in _ways((inside, outside), mirrored)]
+    return [rank_scores(*pair) for pair in [(inside, outside), (outside, inside)][: 1 + mirrored]]
 
 
 def _score(panel: Panel, metric: Metric, rows: NDArray[np.bool_]) -> Floats:
@@ -143,10 +114,6 @@ def _score(panel: Panel, metric: Metric, rows: NDArray[np.bool_]) -> Floats:
     return scores
 
 
-def _ways(pair: tuple[Any, Any], mirrored: bool) -> list[tuple[Any, Any]]:
-    return [pair, (pair[1], pair[0])] if mirrored else [pair]
-
-
 def _checked_folds(n_folds: int, n_obs: int) -> int:
     n_folds = whole_number("n_folds", n_folds, minimum=2, maximum=MAX_BLOCKS)
     if n_folds % 2:
@@ -160,7 +127,9 @@ def _checked_folds(n_folds: int, n_obs: int) -> int:
 
 def _split_numbers(n_folds: int, max_splits: int | None, seed: int | None) -> NDArray[np.int64]:
     n_splits = comb(n_folds, n_folds // 2)
-    wanted = n_splits if max_splits is None else min(whole_number("max_splits", max_splits), n_splits)
+    wanted = (
+        n_splits if max_splits is None else min(whole_number("max_splits", max_splits), n_splits)
+    )
     if wanted > MAX_SPLITS:
         raise ValueError(
             f"n_folds={n_folds} with max_splits={max_splits} asks for {wanted:,} splits, and the "

@@ -44,12 +44,16 @@ class Panel:
             return values[0].item()
         return values if self.columns is None else pd.Series(values, self.columns, name=name)
 
-    def chunks(self, cells: int = CACHE_CELLS) -> Iterator[tuple[slice, Floats]]:
+    def slices(self, cells: int = CACHE_CELLS) -> list[slice]:
         """A few whole columns at a time, so that working memory does not grow with N."""
         width = max(cells // self.n_obs, 1 if self.values.flags.f_contiguous else 64)
-        for start in range(0, self.n_trials, width):
-            columns = slice(start, start + width)
-            yield columns, np.asarray(self.values[:, columns], dtype=float)
+        return [slice(start, start + width) for start in range(0, self.n_trials, width)]
+
+    def floats(self, columns: slice) -> Floats:
+        return np.asarray(self.values[:, columns], dtype=float)
+
+    def chunks(self, cells: int = CACHE_CELLS) -> Iterator[tuple[slice, Floats]]:
+        return ((columns, self.floats(columns)) for columns in self.slices(cells))
 
     def per_period(self, name: str, series: ArrayLike) -> Floats:
         """A number or a series as one finite value a row. A Series is matched by its index."""
@@ -97,19 +101,21 @@ def as_panel(
     return panel
 
 
-def observed(returns: Returns, risk_free: ArrayLike = 0.0, *, min_rows: int = 2) -> Panel:
-    """Excess returns, skipping the missing values of one series. A matrix may have none."""
+def observed(
+    returns: Returns, hurdle: ArrayLike = 0.0, *, min_rows: int = 2, name: str = "risk_free"
+) -> Panel:
+    """Returns less `hurdle`, skipping the missing values of one series. A matrix may have none."""
     single = not isinstance(returns, Panel) and np.ndim(returns) == 1
     panel = as_panel(returns, min_rows=min_rows, allow_missing=single)
     if not single:
-        return panel.minus("risk_free", risk_free)
+        return panel.minus(name, hurdle)
     kept = ~np.isnan(panel.values[:, 0])
-    matched_by_index = isinstance(risk_free, pd.Series) and panel.index is not None
-    if not matched_by_index and np.size(risk_free) == panel.n_obs:
-        risk_free = np.ravel(risk_free)[kept]
+    matched_by_index = isinstance(hurdle, pd.Series) and panel.index is not None
+    if not matched_by_index and np.size(hurdle) == panel.n_obs:
+        hurdle = np.ravel(hurdle)[kept]
     index = None if panel.index is None else panel.index[kept]
     panel = as_panel(replace(panel, values=panel.values[kept], index=index), min_rows=min_rows)
-    return panel.minus("risk_free", risk_free)
+    return panel.minus(name, hurdle)
 
 
 def is_flat(spread: ArrayLike, level: ArrayLike) -> NDArray[np.bool_]:

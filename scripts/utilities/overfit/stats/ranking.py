@@ -34,23 +34,26 @@ class Finishes(NamedTuple):
 
 
 def place_champions(
-    inside: NDArray[Any], outside: NDArray[Any], margin: float, scale: float
+    inside: NDArray[Any], outside: NDArray[Any], margin: float, scale: float, copies: NDArray[Any]
 ) -> Places:
-    """Rank by counting, which needs no sort. Scores are splits x N, of usual size `scale`."""
+    """Rank by counting, which needs no sort. Scores are splits x N, of usual size `scale`.
+
+    `copies` says how many columns are known to be the same as each one, itself included.
+    """
     splits, n_trials = np.arange(len(inside)), inside.shape[1]
     champion = inside.argmax(axis=1)
     best, later = inside[splits, champion, None], outside[splits, champion, None]
-    reach = margin * (np.abs(later) + scale)
+    reach, known = margin * (np.abs(later) + scale), copies[champion]
     ahead = _count(outside > later + reach)
-    close = _exceeds(outside >= later - reach, ahead + 1)
-    close |= _exceeds(inside >= best - margin * (np.abs(best) + scale), np.ones_like(ahead))
+    close = _exceeds(outside >= later - reach, ahead + known)
+    close |= _exceeds(inside >= best - margin * (np.abs(best) + scale), known)
     return Places(champion, ahead, outside @ np.full(n_trials, 1 / n_trials, outside.dtype), close)
 
 
 def rank_champions(inside: Floats, outside: Floats, scale: float) -> tuple[Floats, Floats]:
     """The rows of `Finishes`, with ties settled, and the number of splits that each trial won."""
-    champion, ahead, field, close = place_champions(inside, outside, TIE, scale)
     splits, n_trials = np.arange(len(inside)), inside.shape[1]
+    champion, ahead, field, close = place_champions(inside, outside, TIE, scale, np.ones(n_trials))
     best, later = inside[splits, champion], outside[splits, champion]
     rank, wins = ahead + 1.0, np.bincount(champion[~close], minlength=n_trials)
     tied = np.flatnonzero(close)
@@ -63,7 +66,10 @@ def rank_champions(inside: Floats, outside: Floats, scale: float) -> tuple[Float
         split = tied[row]
         scores = outside[split, champions[row]]
         ranks = _mid_ranks(scores, outside[split], scale)
-        table[:, split] = finish(best[split], scores, field[split], ranks, n_trials, scale).mean(1)
+        each = np.full(len(scores), split)
+        table[:, split] = finish(best[each], scores, field[each], ranks, n_trials, scale).mean(
+            axis=1
+        )
     return table, wins + (1 / _count(champions)) @ champions
 
 
@@ -72,8 +78,7 @@ def finish(
 ) -> Floats:
     """The rows of `Finishes`, from a champion's two scores and its rank."""
     tau = np.log((n_trials + 1 - rank) / rank)  # the logit of the relative rank from the worst
-    overfit, loss = (1 - np.sign(tau)) / 2, later < -TIE * scale
-    return np.array(np.broadcast_arrays(best, later, field, rank, tau, overfit, loss))
+    return np.array([best, later, field, rank, tau, (1 - np.sign(tau)) / 2, later < -TIE * scale])
 
 
 def _level(scores: Floats, with_score: Floats, scale: float) -> NDArray[np.bool_]:

@@ -1,0 +1,198 @@
+"""The audit's rule: a family-wise test of the champion, calibrated on the panel itself.
+
+Remove every trial's edge and its serial correlation, resample whole rows of what is left, crown a
+champion in each resample, and see how often its t-statistic reaches the real champion's.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import ndtri
+
+from overfit.stats.bootstrap import (
+    Piece,
+    Singles,
+    bootstrap,
+    bootstrap_pvalue,
+    studentised,
+    without_edge,
+)
+from overfit.stats.checks import Floats, numbers, probability
+from overfit.stats.exposure import Exposure
+from overfit.stats.panel import Returns, as_panel, refuse_constants
+from overfit.stats.results import Result
+from overfit.stats.serial import lag_one, one_period_shocks, overlaps
+from overfit.stats.sharpe import mean_and_sd, mean_over_sd
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MIN_ROWS = 8
+TAIL = 0.05  # the share of resamples from which the far tail is extended
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ChampionTest(Result):
+    """Whether the trial with the best Sharpe ratio is better than the search's luck."""
+
+    title = "Calibrated test of the champion"
+
+    pvalue: float
+    champion: Any  # its label, or its position
+    position: int
+    sharpe: float  # per period; after hedging, where there is a benchmark
+    statistic: float  # its t-statistic, allowing for serial correlation
+    standard_error: float  # of that Sharpe ratio, if it has no edge
+    overlap: int  # the periods that each of its returns spans
+    n_trials: float
+    n_listed: int  # the trials whose returns were given
+    null: Floats  # the champion's statistic in each resample of those
+
+    def critical_sharpe(self, alpha: float = 0.05) -> float:
+        """The per-period Sharpe ratio that a champion must show to pass at `alpha`."""
+        level = -np.expm1(np.log1p(-probability("alpha", alpha)) * self.n_listed / self.n_trials)
+        start, scale = _tail(self.null)
+        far = start + scale * np.log(TAIL / level)
+        return float(
+            self.standard_error * (far if level < TAIL else np.quantile(self.null, 1 - level))
+        )
+
+    def detectable_sharpe(self, alpha: float = 0.05, power: float = 0.8) -> float:
+        """The smallest true per-period Sharpe ratio that would pass with chance `power`."""
+        margin = ndtri(probability("power", power)) * self.standard_error
+        return self.critical_sharpe(alpha) + float(margin)
+
+    def summary(self) -> dict[str, str]:
+        return {
+            "p-value": f"{self.pvalue:.3f}",
+            "Champion": str(self.champion),
+            "Its Sharpe ratio a period": f"{self.sharpe:.3f}",
+            "Needed to pass at 5%": f"{self.critical_sharpe():.3f}",
+            "Trials; resamples": f"{self.n_trials:,.0f}; {len(self.null):,}",
+        }
+
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the champion's t-statistic against those of the champions that luck crowns."""
+        from overfit.plots.bootstrap import null_histogram
+
+        return null_histogram(self.null, self.statistic, self.pvalue, ax=ax)
+
+
+def champion_test(
+    returns: Returns,
+    *,
+    benchmark: ArrayLike | None = None,
+    n_trials: float | None = None,
+    risk_free: ArrayLike = 0.0,
+    n_resamples: int = 1000,
+    seed: int | None = 0,
+    progress: bool | None = None,
+) -> ChampionTest:
+    """The chance that a search like this one, with no edge in it, crowns so good a champion.
+
+    The test allows for correlated trials, skew, fat tails, serial correlation and overlapping
+    holding periods. With a `benchmark` series it tests alpha, and the champion is the best trial
+    once its exposure is hedged; `risk_free` is taken from both. Give `n_trials` where more were
+    tried than are listed.
+
+    >>> from overfit.course.gardens import generate_noise_strategies
+    >>> garden = generate_noise_strategies(240, 200, rho=0.2, seed=42)
+    >>> champion_test(garden).pvalue > 0.3
+    True
+    >>> garden[:, 7] += 0.4
+    >>> result = champion_test(garden)
+    >>> result.champion, result.pvalue < 0.01
+    (7, True)
+    """
+    panel = as_panel(returns, min_rows=MIN_ROWS)
+    hint = "It counts every trial, those in returns included."
+    count = panel.n_trials if n_trials is None else n_trials
+    count = float(numbers("n_trials", count, low=panel.n_trials, hint=hint))
+    exposure = Exposure(panel, benchmark, risk_free)
+    mean, sd, error = np.empty((3, panel.n_trials))
+    spans = np.empty(panel.n_trials, dtype=np.intp)
+
+    def piece_of(columns: slice, values: Floats) -> Piece:
+        hedged = exposure.hedged(values)
+        mean[columns], sd[columns] = mean_and_sd(as_panel(hedged))
+        traded = (values != 0) & (values != exposure.risk_free[:, None])
+        noise = without_edge(exposure.alpha_terms(hedged), traded)
+        spans[columns] = overlaps(noise)
+        for span in set(spans[columns]) - {1}:
+            rolling = spans[columns] == span
+            noise[:, rolling] = one_period_shocks(noise[:, rolling], span)
+        error[columns], piece = _whitened(noise)
+        return piece
+
+    crowned = bootstrap(panel, piece_of, n_resamples, 1, seed, progress)
+    refuse_constants(panel, mean, sd)
+    scores, statistics = crowned[:, 0::2], crowned[:, 1::2]
+    null = np.take_along_axis(statistics, scores.argmax(axis=1)[:, None], 1)[:, 0].astype(float)
+    sharpe = mean_over_sd(mean, sd)
+    best = int(sharpe.argmax())
+    t = float(mean[best] / error[best]) if error[best] > 0 else 0.0
+    return ChampionTest(
+        pvalue=_pvalue(null, t, count / panel.n_trials) if t else 1.0,
+        champion=panel.name(best),
+        position=best,
+        sharpe=float(sharpe[best]),
+        statistic=t,
+        standard_error=float(error[best] / sd[best] if t else panel.n_obs**-0.5),
+        overlap=int(spans[best]),
+        n_trials=count,
+        n_listed=panel.n_trials,
+        null=null,
+    )
+
+
+def _whitened(noise: Floats) -> tuple[Floats, Piece]:
+    """The standard error of each column's mean under an AR(1) model, and the terms to resample."""
+    n_obs, measured = len(noise), lag_one(noise)
+    # The sample coefficient is too low by about (1 + 4 phi) / T, which would flatter the trial.
+    phi = np.clip(measured + (1 + 4 * measured) / n_obs, -0.9, 1 - 1 / n_obs)
+    before = np.vstack([np.zeros_like(noise[:1]), noise[:-1]])
+    shocks = noise - phi * before
+    shocks[0] *= np.sqrt(1 - phi**2)
+    shocks -= shocks.mean(axis=0)
+    sd = np.sqrt(np.einsum("tn,tn->n", shocks, shocks) / (n_obs - 1))
+    unit = np.where(sd > 0, sd, 1.0)
+    shocks /= unit
+    # Resampling this product gives the error of the estimated coefficient, on Fisher's scale.
+    slips = shocks * before / unit
+    slips -= slips.mean(axis=0)
+    return sd / (1 - phi) / np.sqrt(n_obs), ([shocks, shocks**2, slips], _crown(phi, n_obs))
+
+
+def _crown(phi: Floats, n_obs: int) -> Callable[..., NDArray[Any]]:
+    """Make the function that finds each resample's best Sharpe ratio, and that trial's t."""
+    phi32 = phi.astype(np.float32)
+
+    def crown(mean: Singles, square: Singles, slip: Singles) -> NDArray[Any]:
+        t = studentised(mean, square, n_obs)
+        redrawn = np.tanh(np.arctanh(phi32) + slip)
+        score = t * np.sqrt((1 - redrawn**2) / (1 - phi32**2))
+        rows, best = np.arange(len(t)), score.argmax(axis=1)
+        statistic = t[rows, best] * (1 - redrawn[rows, best]) / (1 - phi32[best])
+        return np.column_stack([score[rows, best], statistic])
+
+    return crown
+
+
+def _pvalue(null: Floats, statistic: float, searches: float) -> float:
+    """Trials that are not listed count as further, independent searches like the listed one."""
+    listed = float(bootstrap_pvalue(null, statistic))
+    if searches == 1 or listed == 1:
+        return listed
+    # A large search needs smaller chances than the resamples can count.
+    start, scale = _tail(null)
+    each = TAIL * np.exp((start - statistic) / scale) if statistic > start else listed
+    return max(listed, float(-np.expm1(searches * np.log1p(-each))))
+
+
+def _tail(null: Floats) -> tuple[float, float]:
+    """Where the top of `null` starts, and its mean excess: an exponential, so cautious, tail."""
+    start = float(np.quantile(null, 1 - TAIL))
+    return start, max(float(np.maximum(null - start, 0).mean() / TAIL), 1e-6)

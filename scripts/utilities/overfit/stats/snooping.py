@@ -1,0 +1,214 @@
+"""Bootstrap tests of a whole search: White (2000), Hansen (2005), Romano and Wolf (2005)."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from overfit.stats.bootstrap import (
+    Piece,
+    bootstrap,
+    bootstrap_pvalue,
+    studentised,
+    without_edge,
+)
+from overfit.stats.checks import Floats, probability
+from overfit.stats.panel import Panel, Returns, observed, refuse_constants
+from overfit.stats.results import Result
+from overfit.stats.serial import lag_one
+from overfit.stats.sharpe import mean_and_sd, mean_over_sd
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class SearchTest(Result):
+    """A test of whether the best trial beats the benchmark, allowing for the whole search."""
+
+    title = "Bootstrap test of the best trial"
+
+    method: str
+    pvalue: float
+    best: Any  # its label, or its position
+    statistic: float
+    null: Floats  # the best statistic of each resample, in which no trial has an edge
+    block_size: float
+
+    def summary(self) -> dict[str, str]:
+        return {
+            "Method": self.method,
+            "p-value": f"{self.pvalue:.3f}",
+            "Best trial": str(self.best),
+            "Its statistic": f"{self.statistic:.3g}",
+            "Resamples; mean block": f"{len(self.null):,}; {self.block_size:.1f}",
+        }
+
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the best statistic against what luck gives."""
+        from overfit.plots.bootstrap import null_histogram
+
+        return null_histogram(self.null, self.statistic, self.pvalue, ax=ax)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class StepDownTest(SearchTest):
+    """The same, with an adjusted p-value and a decision for every trial."""
+
+    pvalues: Any
+    rejected: Any
+    alpha: float
+
+    def summary(self) -> dict[str, str]:
+        found = f"{np.sum(self.rejected):,} of {np.size(self.rejected):,}"
+        return super().summary() | {f"Beat the benchmark at {self.alpha:g}": found}
+
+
+def reality_check(
+    returns: Returns,
+    *,
+    benchmark: ArrayLike | None = None,
+    n_resamples: int = 1000,
+    block_size: float | None = None,
+    seed: int | None = 0,
+    risk_free: ArrayLike = 0.0,
+) -> SearchTest:
+    """White's Reality Check: is the best mean return more than the search would find by luck?
+
+    Returns are compared with `benchmark`, a number or a series, or else with `risk_free`. The
+    default `block_size` grows with the trials' serial correlation.
+
+    >>> from overfit.course.gardens import generate_noise_strategies
+    >>> reality_check(generate_noise_strategies(240, 50, seed=1)).pvalue > 0.05
+    True
+    """
+    search = _Search(returns, benchmark, risk_free, block_size)
+
+    def piece_of(columns: slice, values: Floats) -> Piece:
+        sd = search.sd[columns]
+        return [search.noise(columns, values)], lambda mean: (mean * sd).max(1, keepdims=True)
+
+    null = bootstrap(search.panel, piece_of, n_resamples, search.block_size, seed).max(axis=1)
+    return SearchTest(**search.headline("Reality Check", search.mean, null))
+
+
+def spa_test(
+    returns: Returns,
+    *,
+    benchmark: ArrayLike | None = None,
+    n_resamples: int = 1000,
+    block_size: float | None = None,
+    seed: int | None = 0,
+    risk_free: ArrayLike = 0.0,
+) -> SearchTest:
+    """Hansen's test of superior predictive ability, with his consistent p-value.
+
+    It compares t-statistics, each from its own resample's variance, and does not let clearly bad
+    trials raise the bar. The options are those of `reality_check`.
+
+    >>> from overfit.course.gardens import generate_noise_strategies
+    >>> garden = generate_noise_strategies(240, 50, seed=1)
+    >>> garden[:, 7] += 0.4
+    >>> result = spa_test(garden)
+    >>> result.best, result.pvalue < 0.01
+    (7, True)
+    """
+    search = _Search(returns, benchmark, risk_free, block_size)
+    n_obs = search.panel.n_obs
+    clearly_bad = search.t < -np.sqrt(2 * np.log(np.log(n_obs)))
+    t_stars = search.resampled_t(n_resamples, seed, np.where(clearly_bad, search.t, 0.0))
+    return SearchTest(**search.headline("SPA", search.t, t_stars.max(axis=1, initial=0.0)))
+
+
+def romano_wolf(
+    returns: Returns,
+    *,
+    benchmark: ArrayLike | None = None,
+    n_resamples: int = 1000,
+    block_size: float | None = None,
+    seed: int | None = 0,
+    risk_free: ArrayLike = 0.0,
+    alpha: float = 0.05,
+) -> StepDownTest:
+    """Which trials beat the benchmark, with a chance of `alpha` of naming any falsely?
+
+    Each trial faces the best of itself and those below it, so every winner that is set aside
+    lowers the bar for the rest. The other options are those of `reality_check`.
+
+    >>> from overfit.course.gardens import generate_noise_strategies
+    >>> garden = generate_noise_strategies(240, 50, seed=1)
+    >>> garden[:, [7, 9]] += 0.4
+    >>> romano_wolf(garden).rejected.nonzero()[0].tolist()
+    [7, 9]
+    """
+    alpha = probability("alpha", alpha)
+    search = _Search(returns, benchmark, risk_free, block_size)
+    worst_first = np.argsort(search.t, kind="stable")
+    bars = search.resampled_t(n_resamples, seed, np.zeros_like(search.t))[:, worst_first]
+    np.maximum.accumulate(bars, axis=1, out=bars)
+    steps = bootstrap_pvalue(bars, search.t[worst_first])
+    pvalues = np.empty_like(steps)
+    pvalues[worst_first[::-1]] = np.maximum.accumulate(steps[::-1])
+    return StepDownTest(
+        **search.headline("Romano-Wolf", search.t, bars[:, -1]),
+        pvalues=search.panel.per_trial(pvalues, "pvalue"),
+        rejected=search.panel.per_trial(pvalues <= alpha, "rejected"),
+        alpha=alpha,
+    )
+
+
+class _Search:
+    """What the three tests share: each trial's lead over the benchmark, and its moments."""
+
+    def __init__(
+        self,
+        returns: Returns,
+        benchmark: ArrayLike | None,
+        risk_free: ArrayLike,
+        block_size: float | None,
+    ) -> None:
+        # Against a benchmark, the risk-free rate cancels.
+        name, hurdle = ("risk_free", risk_free) if benchmark is None else ("benchmark", benchmark)
+        self.panel = observed(returns, hurdle, min_rows=8, name=name)
+        self.mean, self.sd = mean_and_sd(self.panel)
+        refuse_constants(self.panel, self.mean, self.sd)
+        self.t = np.sqrt(self.panel.n_obs) * mean_over_sd(self.mean, self.sd)
+        self.block_size = _block_size(self.panel, self.mean) if block_size is None else block_size
+
+    def noise(self, columns: slice, values: Floats) -> Floats:
+        """These trials with their edge removed, scaled to a variance of 1."""
+        centred = without_edge(values, values != 0)
+        centred /= np.where(self.sd[columns] > 0, self.sd[columns], 1)
+        return centred
+
+    def resampled_t(self, n_resamples: int, seed: int | None, true_t: Floats) -> NDArray[Any]:
+        """Resamples x N t-statistics, in a world where the trials' true ones are `true_t`."""
+        n_obs = self.panel.n_obs
+
+        def piece_of(columns: slice, values: Floats) -> Piece:
+            terms = self.noise(columns, values)
+            terms += true_t[columns] / np.sqrt(n_obs)
+            return [terms, terms**2], partial(studentised, n_obs=n_obs)
+
+        return bootstrap(self.panel, piece_of, n_resamples, self.block_size, seed)
+
+    def headline(self, method: str, statistics: Floats, null: NDArray[Any]) -> dict[str, Any]:
+        best = int(statistics.argmax())
+        return {
+            "method": method,
+            "pvalue": float(bootstrap_pvalue(null, statistics[best])),
+            "best": self.panel.name(best),
+            "statistic": float(statistics[best]),
+            "null": null.astype(float),
+            "block_size": float(self.block_size),
+        }
+
+
+def _block_size(panel: Panel, mean: Floats) -> float:
+    """The mean block that best estimates a long-run variance, if the typical trial is AR(1)."""
+    each = np.concatenate([lag_one(values - mean[columns]) for columns, values in panel.chunks()])
+    typical = np.sqrt(np.mean(each**2))
+    best = (2 * typical / (1 - typical**2)) ** (2 / 3) * panel.n_obs ** (1 / 3)
+    return float(np.clip(best, 1, panel.n_obs / 4))
