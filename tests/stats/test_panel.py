@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from overfit.stats.panel import as_panel, observed
+from overfit.stats.sharpe import sharpe_ratio
 
 DATES = pd.date_range("2020-01-01", periods=4)
 FRAME = pd.DataFrame({"a": [1.0, 2, 3, 5], "b": [0.0, -1, 1, 2]}, DATES)
@@ -74,3 +75,22 @@ def test_a_series_that_does_not_fit_is_refused(rate, message):
 
 def test_a_skipped_return_takes_its_rate_with_it():
     assert observed([1, np.nan, 3, 5], [1, 9, 2, 3]).values[:, 0].tolist() == [0, 1, 2]
+
+
+def test_a_rate_in_a_one_column_table_is_matched_by_date():
+    returns = pd.Series([0.01, 0.03, -0.01, 0.02], pd.date_range("2020", periods=4))
+    rate = pd.Series([0.0, 0.01, 0.02, 0.03], returns.index)
+    assert sharpe_ratio(returns, risk_free=rate[::-1].to_frame()) == sharpe_ratio(returns - rate)
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_rounding_in_returns_made_from_prices_is_not_risk(dtype):
+    prices = (1.001 ** np.arange(300)).astype(dtype)
+    cash = prices[1:] / prices[:-1] - 1
+    assert sharpe_ratio(cash, risk_free=0.001) == 0
+    with pytest.raises(ValueError, match="constant"):
+        sharpe_ratio(cash)
+
+
+def test_a_list_may_mark_missing_values_as_pandas_does():
+    assert sharpe_ratio([0.01, pd.NA, 0.03]) == sharpe_ratio([0.01, 0.03])

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from overfit.stats.blocks import Blocks, block_sizes
-from overfit.stats.cscv_sharpe import Halves, Ranked, SharpeRanker
 from overfit.stats.checks import Floats, whole_number
+from overfit.stats.cscv_sharpe import Halves, Ranked, SharpeRanker
 from overfit.stats.panel import Panel, Returns, as_panel
 from overfit.stats.pbo import PBOResult, rank_scores, summarise
 from overfit.stats.ranking import Finishes

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from overfit.stats.checks import Floats
-from overfit.stats.panel import Panel, is_flat
+from overfit.stats.panel import Panel, excess, is_flat
 
 ROUNDING = 1e-6  # a trial that keeps less of its risk than this is the benchmark itself
 
@@ -21,7 +21,7 @@ class Exposure:
         self.risk_free = panel.per_period("risk_free", risk_free)
         total = panel.per_period("benchmark", 0.0 if benchmark is None else benchmark)
         market = total - self.risk_free
-        self.market = None
+        self.rounding, self.market = panel.rounding, None
         if not (is_flat(total.std(), total.mean()) or is_flat(market.std(), market.mean())):
             self.market = market
             self.slope_weights = (market - market.mean()) / (market.var() * panel.n_obs)
@@ -30,15 +30,15 @@ class Exposure:
 
     def hedged(self, values: Floats) -> Floats:
         """Excess returns less beta times the benchmark's. Each column's mean is its alpha."""
-        excess = values - self.risk_free[:, None]
+        above = excess(values, self.risk_free, self.rounding)
         if self.market is None:
-            return excess
-        hedged = excess - np.outer(self.market, self.slope_weights @ excess)
-        hedged[:, np.abs(hedged).max(axis=0) <= ROUNDING * np.abs(excess).max(axis=0)] = 0.0
+            return above
+        hedged = above - np.outer(self.market, self.slope_weights @ above)
+        hedged[:, np.abs(hedged).max(axis=0) <= ROUNDING * np.abs(above).max(axis=0)] = 0.0
         return hedged
 
     def alpha_terms(self, hedged: Floats) -> Floats:
-        """Series with the same mean, whose variance also carries the error in the estimated beta."""
+        """Series with the same mean, whose variance also carries the error in beta."""
         if self.market is None:
             return hedged
         alpha = hedged.mean(axis=0)

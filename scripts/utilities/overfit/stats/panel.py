@@ -34,6 +34,11 @@ class Panel:
     def n_trials(self) -> int:
         return int(self.values.shape[1])
 
+    @property
+    def rounding(self) -> float:
+        """The error in a return that was worked out from two prices of this precision."""
+        return 4 * float(np.finfo(self.values.dtype).eps)
+
     def name(self, column: int) -> Hashable:
         """The label of a column, or its position where there are no labels."""
         return int(column) if self.columns is None else self.columns[[column]].tolist()[0]
@@ -72,7 +77,12 @@ class Panel:
     def minus(self, name: str, series: ArrayLike | None) -> "Panel":
         """Returns in excess of a rate or a benchmark. Subtracting nothing copies nothing."""
         hurdle = self.per_period(name, 0.0 if series is None else series)
-        return replace(self, values=self.values - hurdle[:, None]) if hurdle.any() else self
+        if not hurdle.any():
+            return self
+        values = np.empty_like(self.values, dtype=float)
+        for columns, chunk in self.chunks():
+            values[:, columns] = excess(chunk, hurdle, self.rounding)
+        return replace(self, values=values)
 
 
 Returns: TypeAlias = ArrayLike | pd.DataFrame | pd.Series | Panel
@@ -110,7 +120,7 @@ def observed(
     if not single:
         return panel.minus(name, hurdle)
     kept = ~np.isnan(panel.values[:, 0])
-    matched_by_index = isinstance(hurdle, pd.Series) and panel.index is not None
+    matched_by_index = isinstance(hurdle, pd.Series | pd.DataFrame) and panel.index is not None
     if not matched_by_index and np.size(hurdle) == panel.n_obs:
         hurdle = np.ravel(hurdle)[kept]
     index = None if panel.index is None else panel.index[kept]
@@ -124,9 +134,23 @@ def is_flat(spread: ArrayLike, level: ArrayLike) -> NDArray[np.bool_]:
     return np.asarray(spread) <= np.clip(1e-15, 1e-13 * size, 1e-9 * size)
 
 
+def excess(values: Floats, hurdle: Floats, rounding: float) -> Floats:
+    """Returns less a rate. Cash less its own rate is exactly 0, and not the noise of rounding."""
+    difference = values - hurdle[:, None]
+    difference[np.abs(difference) <= np.minimum(rounding, 1e-3 * np.abs(hurdle))[:, None]] = 0.0
+    return difference
+
+
+def constant_columns(panel: Panel, mean: Floats, sd: Floats) -> NDArray[np.bool_]:
+    """The trials that never move, to the precision in which they were given."""
+    return is_flat(sd, mean) | (
+        sd <= np.minimum(panel.rounding, 4e3 * panel.rounding * np.abs(mean))
+    )
+
+
 def refuse_constants(panel: Panel, mean: Floats, sd: Floats) -> None:
     """A non-zero constant has no Sharpe ratio. A trial that holds nothing scores 0."""
-    constant = np.flatnonzero(is_flat(sd, mean) & (mean != 0))
+    constant = np.flatnonzero(constant_columns(panel, mean, sd) & (mean != 0))
     if constant.size:
         raise ValueError(
             f"Column {panel.name(constant[0])!r} is constant at {mean[constant[0]]:g}, so it has "
@@ -184,6 +208,8 @@ def _array_values(returns: Any, name: str) -> NDArray[Any]:
             f"{name}={returns!r:.60} is not a series or a table of numbers; give one row a period "
             "and one column a trial."
         )
+    if values.dtype == object:
+        return _frame_values(pd.DataFrame(values), name).reshape(values.shape)
     values = values if values.dtype == np.float32 else values.astype(float, copy=False)
     if np.ma.isMaskedArray(returns):
         return np.where(np.ma.getmaskarray(returns), np.nan, values)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from overfit.stats.checks import Floats, positive
+from overfit.stats.moments import mean_and_squares
 from overfit.stats.panel import Panel, Returns, is_flat, observed, refuse_constants
 
 
@@ -66,15 +67,8 @@ def sharpe_moments(returns: Returns, *, risk_free: ArrayLike = 0.0) -> SharpeMom
 
 
 def mean_and_sd(panel: Panel) -> tuple[Floats, Floats]:
-    """Each column's mean and standard deviation (ddof=1), in two passes."""
-    mean, squares = np.empty((2, panel.n_trials))
-    for columns, values in panel.chunks():
-        # Measured from the first row, a constant column is exactly zero however long it is.
-        centred = values - values[0]
-        offset = centred.mean(axis=0)
-        centred -= offset
-        mean[columns] = values[0] + offset
-        squares[columns] = np.einsum("tn,tn->n", centred, centred)
+    """Each column's mean and standard deviation (ddof=1)."""
+    mean, squares = mean_and_squares(panel)
     return mean, np.sqrt(squares / (panel.n_obs - 1))
 
 
