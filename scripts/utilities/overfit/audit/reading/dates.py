@@ -1,0 +1,130 @@
+"""Find the column of dates and read it in one format, never cell by cell in several."""
+
+import re
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from overfit.audit.reading.calendars import NUMERIC_DATE, SERIAL, WRITTEN_DATE, read_days
+from overfit.audit.reading.figures import MISSING
+from overfit.audit.reading.grid import Column, Rows, Table, distinct, matches, spread
+from overfit.audit.reading.wording import quoted
+
+CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?"
+ZONE = r"z|utc|gmt|[-+]\d\d(?::?\d\d)?"
+STAMP = rf"(?:{WRITTEN_DATE})(?:,?[ t]+{CLOCK} ?(?:{ZONE})?)?"
+ANY_DATE = f"{STAMP}|{NUMERIC_DATE}"
+DATE_NAME = re.compile(
+    r"(.*[ _])?(date|time|datetime|timestamp|month|year|day|period|quarter|week)([ _].*)?"
+    r"|dates|yyyymm(dd)?|ym|eom|m?caldt|datum|fecha|data|monat|mois|jahr",
+    re.I,
+)
+
+_written, _numeric = re.compile(STAMP, re.I), re.compile(NUMERIC_DATE)
+
+
+def find_date_column(
+    columns: list[Column], rows: Rows, headings: Callable[[int], Iterable[str]]
+) -> int | None:
+    """The first column of written dates, or else of numbers that can only be meant as dates."""
+    probe = pa.array(spread(rows, 15))
+    numeric: list[int] = []
+    leftmost = True
+    for position, column in enumerate(columns):
+        sample = column.take(probe).to_pylist()
+        cells = [text for cell in sample if cell is not None and (text := str(cell).strip())]
+        if not cells:
+            continue
+        # Titles and headers may be half of a short file.
+        enough = max(len(probe) / 3, sum(cell[0].isdigit() for cell in cells) / 2)
+        if sum(bool(_written.fullmatch(cell)) for cell in cells) >= enough:
+            return position
+        figures = [cell for cell in cells if _numeric.fullmatch(cell)]
+        if len(figures) >= enough:
+            named = any(DATE_NAME.fullmatch(heading.strip()) for heading in headings(position))
+            if named or (leftmost and _runs_like_dates(figures)):
+                numeric.append(position)
+        leftmost = False
+    return numeric[0] if numeric else None
+
+
+def _runs_like_dates(figures: list[str]) -> bool:
+    """Prices and ids can be spelt like dates. Prices wander, and a price has a fraction."""
+    if any("." in figure.removesuffix(".0") for figure in figures):
+        return False
+    if not re.fullmatch(SERIAL, figures[0]) and float(figures[0]) > 9999:
+        return True
+    steps = np.diff([float(figure) for figure in figures])
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
+def read_dates(
+    table: Table, date_order: str | None, notes: list[str]
+) -> tuple[pd.DatetimeIndex | None, list[int]]:
+    """The date of each row, and the columns that went into it."""
+    if table.date_column is None:
+        return None, []
+    column, used = _whole_stamps(table, table.date_column)
+    codes, texts = distinct(column)
+
+    def place(text: int) -> str:
+        return (
+            f"Line {table.lines[np.argmax(codes == text)]} has {quoted(texts[int(text)].as_py())}"
+        )
+
+    if (absent := matches(texts, MISSING)).any():
+        raise ValueError(f"{place(int(absent.argmax()))} for a date; fill it in or remove the row.")
+    stamps = _stamps(pd.Series(texts.to_pandas()).str.lower(), date_order, place, notes)
+    return stamps[codes].rename("date"), used
+
+
+def _whole_stamps(table: Table, position: int) -> tuple[Column, list[int]]:
+    """Join a year to its month and day, or a date to its time, where each has its own column."""
+
+    def part(name: str, pattern: str) -> list[int]:
+        found = [table.names.index(name)] if name in table.names else []
+        return [p for p in found if matches(distinct(table.columns[p])[1], pattern).all()]
+
+    if part("year", r"\d{4}") == [position] and (month := part("month", r"\d\d?|\pL+\.?")):
+        used, joint = [position, *month, *part("day", r"\d\d?")], "-"
+    elif clock := part("time", CLOCK):
+        used, joint = [position, *clock], " "
+    else:
+        return table.columns[position], [position]
+    parts = [pc.utf8_trim_whitespace(table.columns[p].cast(pa.string())) for p in used]
+    return pc.binary_join_element_wise(*parts, joint), used
+
+
+def _stamps(
+    texts: pd.Series, date_order: str | None, place: Callable[[int], str], notes: list[str]
+) -> pd.DatetimeIndex:
+    """Days, clock times and time zones repeat, so each distinct one is read once."""
+    pattern = rf"(?s)^(?P<day>.*?)(?:,?[ t]+(?P<clock>{CLOCK}) ?(?P<zone>{ZONE})?)?$"
+    parts = pc.extract_regex(pa.chunked_array([pa.array(texts, pa.string())]), pattern)
+    (day, days), (clock, clocks), (zone, zones) = map(distinct, parts.flatten())
+    dates = read_days(days, date_order, lambda text: place(int(np.argmax(day == text))), notes)[day]
+    times = pd.TimedeltaIndex([_time_of_day(text) for text in clocks.to_pylist()])[clock]
+    if times.hasnans:
+        raise ValueError(f"{place(int(times.isna().argmax()))}, which is no time of day; fix it.")
+    stamps = (dates + times).as_unit("us")
+    offsets = pd.TimedeltaIndex([_offset(text) for text in zones.to_pylist()])[zone]
+    zoned = any(zones.to_pylist())
+    if stamps.normalize().nunique() == (stamps - offsets).nunique():
+        if zoned or not stamps.is_normalized:
+            notes.append("There is one stamp a day, so each keeps its local date without the time.")
+        return stamps.normalize()
+    if zoned:
+        notes.append("Times were converted to UTC.")
+    return (stamps - offsets).as_unit("us")
+
+
+def _time_of_day(clock: str) -> pd.Timedelta:
+    return pd.to_datetime(f"2000-01-01 {clock}", errors="coerce") - pd.Timestamp("2000-01-01")
+
+
+def _offset(zone: str) -> pd.Timedelta:
+    digits = re.sub(r"\D", "", zone).ljust(4, "0")
+    return pd.Timedelta(hours=int(digits[:2]), minutes=int(digits[2:])) * (-1 if "-" in zone else 1)
