@@ -4,6 +4,7 @@ Returns are T x N: rows are periods and columns are trials. Sharpe ratios are pe
 name says "annual", and kurtosis is raw (3 for a normal).
 """
 
+from overfit.audit.verdict import conventional_verdict
 from overfit.course.data import (
     load_factors,
     load_industries,
@@ -79,6 +80,7 @@ __all__ = [
     "champion_test",
     "coin_flip_rules",
     "compute_pbo",
+    "conventional_verdict",
     "cscv_pbo",
     "deflated_sharpe_ratio",
     "drawdown",
