@@ -2,10 +2,8 @@ project:
   type: book
   output-dir: _book
   execute-dir: project
+  resources: labs/*.ipynb
   post-render: python -m scripts.publish.finish
-
-metadata-files:
-  - resources/term.yml
 
 book:
   title: Backtesting and Validation
@@ -53,6 +51,8 @@ execute:
   daemon: false
 
 filters:
+  - at: pre-ast
+    path: resources/filters/term.lua
   - at: pre-ast
     path: resources/filters/labs.lua
   - at: pre-ast

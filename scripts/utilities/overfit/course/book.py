@@ -144,7 +144,7 @@ def _cell(value: Any, how: int | Format) -> str:
         return str(value)
     if callable(how):
         return how(value)
-    return thousands(value) if isinstance(value, int | np.integer) else number(value, how)
+    return number(value, 0 if isinstance(value, int | np.integer) else how)
 
 
 def _column(heading: Hashable, cells: list[str], right: bool) -> list[str]:

@@ -1,0 +1,50 @@
+# Every target sets up the environment first. docs/building.md describes them.
+PYTHON ?= python3
+RUN = $(PYTHON) scripts/environment.py
+
+.PHONY: book pdf preview chapter lab labs refresh test lint bench calibrate term environment
+.NOTPARALLEL:
+
+book:
+	$(RUN) quarto render
+
+pdf:
+	$(RUN) python -m publish.book --pdf _pdf
+
+preview:
+	$(RUN) quarto preview
+
+PAGE = $(or $(wildcard $(NAME).qmd chapters/$(NAME).qmd),$(error Name a chapter, as in NAME=04-pbo))
+chapter:
+	$(RUN) quarto render $(PAGE)
+	$(RUN) python -m publish.browser _book/$(PAGE:.qmd=.html) _build/screens
+
+lab:
+	$(RUN) jupyter lab labs
+
+labs:
+	$(RUN) python -m publish.labs
+
+refresh: labs
+	$(RUN) python -m publish.printed $(FILES)
+
+test: lint book
+	$(RUN) python -m pytest --nbval --nbval-current-env --numprocesses auto --maxprocesses 4 --dist loadscope
+
+lint:
+	$(RUN) python -m ruff check
+	$(RUN) python -m ruff format --check
+	$(RUN) python -m mypy
+
+bench:
+	$(RUN) python -m pip install --quiet --editable ".[bench]"
+	$(RUN) python -m benchmarks $(ARGS)
+
+calibrate:
+	$(RUN) python -m benchmarks.calibrate $(ARGS)
+
+term:
+	$(RUN) python -m publish.term $(ARGS)
+
+environment:
+	$(RUN)

@@ -1,0 +1,88 @@
+"""The real configuration, filters and checks, around a book of one or two pages."""
+
+import subprocess
+
+import pytest
+import yaml
+
+from publish.book import PDF, copy_sources, quarto_render
+from publish.links import problems
+
+EXERCISE = """
+```{python}
+from overfit.course.book import claim, number, percent, thousands
+```
+
+::: {.puzzle}
+In {{< meta term >}}, install `{{< meta install_source >}}`.
+:::
+
+::: {#exr-one}
+What is $`{python} number(-1)` + `{python} percent(0.5)` + `{python} thousands(12870)`$?
+
+::: {.solution}
+```{python}
+print(6 * 7)
+```
+:::
+:::
+"""
+
+
+def small_book(folder, text):
+    copy_sources(folder)
+    settings = yaml.safe_load((folder / "_quarto.yml").read_text("utf-8"))
+    settings["book"].update(chapters=["index.qmd", "chapters/one.qmd"], appendices=[])
+    (folder / "_quarto.yml").write_text(yaml.safe_dump(settings))
+    (folder / "resources/term.yml").write_text(
+        "course: Finance\nterm: Autumn 2031\ninstructor: The team\ninstall_source: .\n"
+    )
+    (folder / "index.qmd").write_text("# Preface {.unnumbered}\n")
+    (folder / "chapters/one.qmd").write_text(f"# One\n{text}\n")
+    return folder
+
+
+def test_the_markup_renders_as_a_page(tmp_path):
+    quarto_render(small_book(tmp_path, EXERCISE))
+    page = (tmp_path / "_book/chapters/one.html").read_text("utf-8")
+    assert r"\(−1.00 + 50\% + \text{12,870}\)" in page
+    assert "In Autumn 2031, install <code>.</code>" in page
+    solution = page.partition("<summary>Solution</summary>")[2].partition("</details>")[0]
+    assert "<code>42</code>" in solution
+
+
+def test_the_markup_renders_as_a_pdf(tmp_path):
+    quarto_render(
+        small_book(tmp_path, EXERCISE), "--profile=pdf", "--to=typst", "-M", "keep-typ:true"
+    )
+    assert (tmp_path / "_pdf" / PDF).read_bytes().startswith(b"%PDF")
+    folded, _, solution = (
+        (tmp_path / "index.typ").read_text("utf-8").partition('#unfolded("Solution")')
+    )
+    assert "overfit.course.book" not in folded
+    assert '"print"' in solution and "42" in solution
+
+
+def test_a_false_claim_fails_the_render(tmp_path, capfd):
+    with pytest.raises(subprocess.CalledProcessError):
+        quarto_render(small_book(tmp_path, EXERCISE + "```{python}\nclaim('it pays', 1 < 0)\n```"))
+    assert "The text claims that 'it pays'" in capfd.readouterr().err
+
+
+def test_whatever_dangles_fails_the_render(tmp_path, capfd):
+    text = "@nobody1999 [@ghost2001] @fig-none [a](gone.html) [b](#nowhere) {{< meta nothing >}}"
+    with pytest.raises(subprocess.CalledProcessError):
+        quarto_render(small_book(tmp_path, text))
+    report = capfd.readouterr().err.partition("The book has faults:")[2]
+    for fault in ["nobody1999", "ghost2001", "fig-none", "gone.html", "#nowhere", "nothing"]:
+        assert fault in report
+
+
+def test_a_page_may_link_outside_but_load_nothing_from_there(tmp_path):
+    page = '<a href="https://example.org/a">a</a><script src="https://example.org/b.js"></script>'
+    (tmp_path / "index.html").write_text(page)
+    assert problems(tmp_path) == ["index.html: outside request https://example.org/b.js"]
+
+
+def test_the_built_book_has_no_broken_link(book):
+    assert problems(book) == []
