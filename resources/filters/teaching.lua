@@ -26,6 +26,14 @@ local function teaching_block(div)
     return between("typst", ('#unfolded("%s")['):format(folds[kind]), blocks, "]")
   elseif boxes[kind] and not html then
     return between("typst", "#" .. kind .. "[", div.content, "]")
+  elseif div.identifier:match("^exr%-") and not html then
+    -- Quarto sets an exercise in italics. A second emphasis turns it upright again.
+    local title = pandoc.Blocks({})
+    if div.content[1].t == "Header" then
+      title:insert(div.content:remove(1))
+    end
+    div.content = title .. between("typst", "#emph[", div.content, "]")
+    return div
   end
 end
 

@@ -17,5 +17,12 @@
 #show table: set par(justify: false)
 #show table: set table(inset: (x: 5pt, y: 4pt))
 #show figure.caption: set text(size: 9.5pt)
+#show figure.where(kind: "exercise"): it => boxed(rgb("#005f96"), it)
 #show figure.where(kind: "exercise"): set align(left)
 #show figure.where(kind: "exercise"): set block(breakable: true)
+
+// The template numbers a chapter "4.", and a reference to it would carry the stop along.
+#show ref: it => if it.element != none and it.element.func() == heading and it.element.level == 1 {
+  show ".": none
+  it
+} else { it }

@@ -110,7 +110,9 @@ def test_the_pbo_chapter_has_maths_and_figures_that_follow_the_theme(browser, si
         assert serious_violations(page) == []
 
 
-def test_search_finds_a_chapter(browser, site):
-    with visit(browser, site, "index.html", viewport=WIDE) as page:
-        page.locator("#quarto-search input").fill("deflated")
-        expect(page.locator(".search-result-link[href*='05-deflated']").first).to_be_visible()
+@pytest.mark.parametrize("served", [True, False], ids=["served", "from-disk"])
+def test_search_leads_to_a_page(browser, site, book, served):
+    with visit(browser, site if served else book.as_uri(), "index.html", viewport=WIDE) as page:
+        page.locator("#quarto-search input").fill("deflated_sharpe_ratio")
+        page.locator(".search-result-link[href*='e-api']").first.click()
+        expect(page.locator("main h1")).to_contain_text("API reference")
