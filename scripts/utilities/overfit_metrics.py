@@ -4,6 +4,9 @@ Returns are T x N: rows are periods and columns are trials. Sharpe ratios are pe
 name says "annual", and kurtosis is raw (3 for a normal).
 """
 
+from overfit.audit.reading import read_returns
+from overfit.audit.run import audit
+from overfit.audit.study import Study
 from overfit.audit.verdict import conventional_verdict
 from overfit.course.data import (
     load_factors,
@@ -72,8 +75,10 @@ from overfit.validation.walk_forward import walk_forward
 __all__ = [
     "CombinatorialCV",
     "PurgedKFold",
+    "Study",
     "adjust_pvalues",
     "annualisation_factor",
+    "audit",
     "average_correlation",
     "benjamini_hochberg_fdr",
     "breakeven_trials",
@@ -120,6 +125,7 @@ __all__ = [
     "plot_paths",
     "plot_pvalues",
     "probabilistic_sharpe_ratio",
+    "read_returns",
     "reality_check",
     "romano_wolf",
     "rule_returns",

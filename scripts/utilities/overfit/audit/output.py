@@ -1,0 +1,38 @@
+"""Writing files whole or not at all, and keeping users' text as text."""
+
+import os
+from os import PathLike
+from pathlib import Path
+from uuid import uuid4
+
+
+def write_whole(path: str | PathLike[str], text: str, encoding: str = "utf-8") -> None:
+    """Write beside `path` and then rename, so that an interruption leaves the old file or none."""
+    target = Path(path).resolve()
+    if not target.parent.is_dir() or (target.exists() and not target.is_file()):
+        raise ValueError(f"Cannot write {os.fspath(path)!r}; name a file in a folder that exists.")
+    draft = target.with_name(f".{uuid4().hex}.part")
+    try:
+        draft.write_text(text, encoding=encoding, newline="")
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def spreadsheet_text(value: object) -> str:
+    """A name for a CSV cell, which a spreadsheet will not run as a formula or read as a date.
+
+    >>> [spreadsheet_text(name) for name in ("carry", "=1+1", "5/20")]
+    ['carry', "'=1+1", "'5/20"]
+    """
+    text = str(value)
+    return text if not text or text[0].isalpha() else f"'{text}"
+
+
+def printable(text: str) -> str:
+    r"""Text with no line breaks or control codes, which a terminal would obey.
+
+    >>> printable("a\x1b[2J")
+    'a\\x1b[2J'
+    """
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)

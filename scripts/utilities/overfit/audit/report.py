@@ -1,0 +1,134 @@
+"""The audit's result, and the forms that it takes: text, JSON, HTML and CSV."""
+
+import json
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from overfit.audit import page, sections
+from overfit.audit.evidence import Evidence
+from overfit.audit.output import spreadsheet_text, write_whole
+from overfit.audit.verdict import Thresholds
+
+if TYPE_CHECKING:
+    from overfit.audit.history import History
+
+# The attributes that `to_dict` gives as they are.
+PLAIN = """verdict reason pvalue conventional disagreement flags periods_lacking source universe
+n_obs first last frequency periods_per_year n_trials correlation benchmark hedged risk_free
+annual_risk_free annual_sharpe raw_annual_sharpe max_drawdown critical_annual_sharpe
+detectable_annual_sharpe pbo n_blocks psr dsr gap luck_annual_sharpe spread_assumed
+haircut_annual_sharpe harvey_liu_annual_sharpe absent reading notes rule n_resamples seed version
+data_hash"""
+
+
+@dataclass(frozen=True, repr=False, eq=False, kw_only=True)
+class AuditReport(Evidence):
+    """A `verdict` with its `reason` and the evidence. Print it, or show it in a notebook.
+
+    The keys of `to_dict()` are attributes too. A statistic that could not be computed is None,
+    and `absent` says why. `test`, `cscv`, `walk_forward` and `alpha` are the full results, and
+    `trials` has a row for each trial supplied.
+    """
+
+    verdict: str
+    reason: str
+    conventional: str  # the reading of the PBO and DSR table
+    disagreement: str | None
+    flags: tuple[str, ...]
+    periods_lacking: int
+    source: str | None
+    universe: str | None
+    n_obs: int
+    first: str
+    last: str
+    frequency: str
+    periods_per_year: float
+    n_trials: int
+    trials: pd.DataFrame
+    benchmark: str | None
+    hedged: bool
+    risk_free: str
+    annual_risk_free: float
+    reading: tuple[str, ...]
+    notes: tuple[str, ...]
+    rule: str
+    thresholds: Thresholds
+    n_resamples: int
+    seed: int
+    data_hash: str
+    study: "History | None" = None
+
+    @property
+    def gap(self) -> float | None:
+        """PSR less DSR: the cost of searching."""
+        return None if self.psr is None or self.dsr is None else self.psr - self.dsr
+
+    @property
+    def version(self) -> str:
+        return version("overfit-metrics")
+
+    def name(self, label: Any) -> str:
+        """A trial's label as text, with the names of its levels where it has several."""
+        levels = self.trials.index.names
+        if isinstance(label, tuple) and len(levels) == len(label) and all(levels):
+            return ", ".join(f"{key}={part}" for key, part in zip(levels, label, strict=True))
+        return "/".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every figure, as plain Python that is strict JSON: what is not finite is None."""
+        aside = self.trials["set_aside"]
+        return _strict(
+            {name: getattr(self, name) for name in PLAIN.split()}
+            | {
+                "champion": None if self.champion is None else self.name(self.champion),
+                "overlap": self.test and self.test.overlap,
+                "n_supplied": len(aside),
+                "n_used": (aside == "").sum(),
+                "set_aside": [
+                    {"trial": self.name(label), "why": why}
+                    for label, why in aside[aside != ""].items()
+                ],
+                "gates": [gate._asdict() for gate in sections.gates(self)],
+                "walk_forward": sections.walk_figures(self),
+                "alpha": sections.alpha_figures(self),
+                "thresholds": asdict(self.thresholds),
+                "study": self.study and asdict(self.study),
+            }
+        )
+
+    def to_json(self) -> str:
+        """`to_dict()` as JSON text."""
+        return json.dumps(self.to_dict(), indent=2, allow_nan=False)
+
+    def to_html(self, path: str | PathLike[str] | None = None) -> str:
+        """One page that needs no other file and no network. It is also written to `path`."""
+        html = page.render(self, "page.html")
+        if path is not None:
+            write_whole(path, html)
+        return html
+
+    def to_csv(self, path: str | PathLike[str]) -> None:
+        """Write each trial's annual Sharpe ratio, or why it was set aside."""
+        names = [spreadsheet_text(self.name(label)) for label in self.trials.index]
+        table = self.trials.set_axis(pd.Index(names, name="trial"))
+        write_whole(path, table.to_csv(), "utf-8-sig")
+
+    def __repr__(self) -> str:
+        return page.as_text(self)
+
+    def _repr_html_(self) -> str:
+        return page.render(self, "report.html")
+
+
+def _strict(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not np.isfinite(value) else value

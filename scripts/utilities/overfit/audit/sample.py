@@ -1,0 +1,155 @@
+"""The rows and trials that the audit uses, with a note of everything that it sets aside."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from overfit.audit.inputs import Inputs
+from overfit.audit.reading.periods import day
+from overfit.audit.reading.wording import counted, listed
+from overfit.audit.timeline import Frequency, as_dates, settled_frequency
+from overfit.audit.window import Mask, largest_window
+from overfit.stats.checks import Floats
+from overfit.stats.exposure import Exposure
+from overfit.stats.panel import Panel, as_panel, constant_columns, is_flat
+from overfit.stats.sharpe import mean_and_sd
+
+Places = NDArray[np.intp]
+HIGHEST_ANNUAL_RATE = 0.2  # a single risk-free number above this is surely an annual rate
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`panel` is oldest first, with no gaps and no constants. It may have no trial left."""
+
+    panel: Panel
+    market: Floats | None
+    risk_free: Floats
+    frequency: Frequency
+    rows: Places  # where the panel's rows were in the input
+    names: pd.Index  # of every trial supplied
+    set_aside: NDArray[np.object_]  # for each of those, why; "" if it is in the panel
+    notes: list[str]
+    flags: list[str]
+
+    def fingerprint(self) -> str:
+        """SHA-256 of the audited figures to twelve places, whatever file they came from."""
+        digest = hashlib.sha256(str(self.panel.values.shape).encode())
+        rates = [self.risk_free] if self.market is None else [self.risk_free, self.market]
+        for _, values in self.panel.chunks():
+            digest.update(np.ascontiguousarray(np.rint(values.T * 1e12) + 0.0).data)
+        digest.update((np.rint(np.array(rates) * 1e12) + 0.0).tobytes())
+        return digest.hexdigest()
+
+
+def usable_sample(inputs: Inputs, periods_per_year: float | None) -> Sample:
+    """Sort the rows, and set aside what no statistic could use."""
+    given, notes = inputs.panel, list[str]()
+    rates = [rate for rate in (inputs.benchmark, inputs.risk_free) if rate]
+    trials = np.setdiff1d(range(given.n_trials), [r.column for r in rates if r.column is not None])
+    if not trials.size:
+        raise ValueError("No trial is left beside the benchmark and the risk-free rate; add one.")
+    dates = as_dates(given.index)
+    index = given.index if dates is None else dates
+    rows = _in_order(dates, given.n_obs, notes)
+    present = ~np.isnan(given.values)[:, trials]
+    rows = _without(rows, ~present.any(axis=1)[rows], "in which no trial has a return", notes)
+    if not rows.size:
+        raise ValueError("returns holds no values; give one row a period and one column a trial.")
+    flags: list[str] = []
+    frequency = settled_frequency(None if dates is None else dates[rows], periods_per_year, flags)
+    _refuse_annual_rate(inputs.risk_free.number, frequency)
+    uncovered = np.isnan([rate.values for rate in rates]).any(axis=0)
+    rows = _without(rows, uncovered[rows], "with no benchmark or risk-free rate", notes)
+    if not rows.size:
+        raise ValueError("The benchmark or risk-free rate has no value in the trials' periods.")
+
+    why = _never_moving(given.values)[trials]
+    if (live := why == "").any():
+        moved = ((given.values != 0)[:, trials] & present)[:, live].any(axis=1)[rows]
+        warm_up = np.arange(len(rows)) < moved.argmax()
+        rows = _without(rows, warm_up, "of warm-up, before any trial traded", notes)
+        window, whole = largest_window(_block(present, rows, np.flatnonzero(live)))
+        why[np.flatnonzero(live)[~whole]] = "gaps in the window"
+        outside = np.ones(len(rows), dtype=bool)
+        outside[window] = not whole.any()
+        rows = _without(rows, outside, "outside the window that keeps most observations", notes)
+    hedging = inputs.benchmark is not None and inputs.benchmark.number is None
+    market = inputs.benchmark.values[rows] if inputs.benchmark and hedging else None
+    cash = inputs.risk_free.values[rows]
+    values = _block(given.values, rows, trials[why == ""])
+    if (riskless := _riskless(Panel(values), market, cash)).any():
+        extra = "no risk beyond the benchmark" if hedging else "no risk in the window"
+        why[np.flatnonzero(why == "")[riskless]] = extra
+        del values
+        values = _block(given.values, rows, trials[why == ""])
+
+    names = (pd.RangeIndex(given.n_trials) if given.columns is None else given.columns)[trials]
+    for cause in dict.fromkeys(why[why != ""]):
+        aside = names[why == cause]
+        notes.append(
+            f"Set aside {counted(len(aside), 'trial')} ({cause}), still counted: {listed(aside)}."
+        )
+    panel = Panel(values, index[rows], names[why == ""])
+    return Sample(panel, market, cash, frequency, rows, names, why, notes, flags)
+
+
+def row_name(label: object) -> str:
+    return day(label.tz_localize(None) if isinstance(label, pd.Timestamp) else label)
+
+
+def _in_order(dates: pd.DatetimeIndex | None, n_obs: int, notes: list[str]) -> Places:
+    if dates is None or dates.is_monotonic_increasing:
+        return np.arange(n_obs)
+    order = "newest first" if dates.is_monotonic_decreasing else "out of date order"
+    notes.append(f"The rows were {order}, and have been sorted.")
+    return np.asarray(dates.argsort())
+
+
+def _without(rows: Places, dropped: Mask, cause: str, notes: list[str]) -> Places:
+    if dropped.any():
+        notes.append(f"Set aside {counted(int(dropped.sum()), 'row')} {cause}.")
+    return rows[~dropped]
+
+
+def _refuse_annual_rate(rate: float | None, frequency: Frequency) -> None:
+    if rate and rate * frequency.periods_per_year > HIGHEST_ANNUAL_RATE:
+        raise ValueError(
+            f"A risk-free rate of {rate:g} a period is {rate * frequency.periods_per_year:.0%} a "
+            f"year; divide an annual rate by {frequency.periods_per_year:g}, or give a series if "
+            "it really was so high."
+        )
+
+
+def _never_moving(values: NDArray[Any]) -> NDArray[np.object_]:
+    high, low = np.fmax.reduce(values), np.fmin.reduce(values)
+    causes = [np.isnan(high), (high == 0) & (low == 0), is_flat(high - low, high)]
+    return np.select(causes, ["no returns", "never traded", "constant"], "").astype(object)
+
+
+def _block(values: NDArray[Any], rows: Places, columns: Places) -> NDArray[Any]:
+    """Those rows and columns, copied only if they are not consecutive."""
+    down, across = (
+        slice(at[0], at[-1] + 1) if at.size and (np.diff(at) == 1).all() else at
+        for at in (rows, columns)
+    )
+    if isinstance(down, slice) or isinstance(across, slice):
+        return values[down, across]
+    return values[np.ix_(rows, columns)]
+
+
+def _riskless(panel: Panel, market: Floats | None, cash: Floats) -> Mask:
+    """The trials that never move, as given or once the rate and the benchmark are taken out."""
+    if panel.n_obs < 2 or not panel.n_trials:
+        return np.ones(panel.n_trials, dtype=bool)
+    riskless = constant_columns(panel, *mean_and_sd(panel))
+    if market is not None or cash.any():
+        exposure = Exposure(panel, market, cash)
+        for columns, values in panel.chunks():
+            mean, sd = mean_and_sd(as_panel(exposure.hedged(values)))
+            riskless[columns] |= constant_columns(panel, mean, sd)
+    return riskless

@@ -1,0 +1,168 @@
+"""The dates of a table: how often its rows come, and which rows of another series they match."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from overfit.audit.reading.calendars import read_days
+from overfit.audit.reading.periods import day
+from overfit.stats.checks import Floats, positive
+
+ASK = "give --periods-per-year (periods_per_year=), such as 12 for monthly or 252 for daily returns"
+
+
+class Frequency(NamedTuple):
+    name: str
+    periods_per_year: float
+
+
+# The shortest and longest gap between two rows, in days. A day's gap may span a long weekend.
+SPACINGS = {
+    Frequency("daily", 252): (0.9, 4.5),
+    Frequency("weekly", 52): (5, 9),
+    Frequency("fortnightly", 26): (12, 16),
+    Frequency("monthly", 12): (25, 36),
+    Frequency("quarterly", 4): (85, 97),
+    Frequency("half-yearly", 2): (175, 190),
+    Frequency("yearly", 1): (355, 375),
+}
+DAYS_A_YEAR = {6: 312, 7: 365}  # by the days traded in a week; otherwise 252
+CALENDAR_PERIODS = {"monthly": "M", "quarterly": "Q", "half-yearly": "Q", "yearly": "Y"}
+
+
+def as_dates(index: pd.Index, name: str = "returns") -> pd.DatetimeIndex | None:
+    """The dates that label the rows, or None. A period is dated by its last day."""
+    if isinstance(index, pd.PeriodIndex):
+        start, end = index.to_timestamp(how="start"), index.to_timestamp(how="end").normalize()
+        dates = end.where(end > start, start)
+    elif index.inferred_type in ("datetime64", "datetime", "date"):
+        dates = pd.DatetimeIndex(index)
+    elif index.inferred_type != "string" or (dates := _from_text(index)) is None:
+        return None
+    if dates.hasnans:
+        raise ValueError(f"Row {dates.isna().argmax()} of {name} has no date; fill it or drop it.")
+    if dates.has_duplicates:
+        repeated = day(dates[dates.duplicated()][0])
+        raise ValueError(f"{name} has {repeated} twice; keep one row a period.")
+    return dates
+
+
+def _from_text(index: pd.Index) -> pd.DatetimeIndex | None:
+    try:
+        return pd.to_datetime(index, format="ISO8601")
+    except ValueError:
+        pass
+    try:
+        return read_days(pa.array(index.str.lower().tolist(), pa.string()), None, str, [])
+    except ValueError:
+        return None  # labels such as "week 1", or dates that could be read in two ways
+
+
+def frequency_of(dates: pd.DatetimeIndex | None) -> Frequency | None:
+    """How often the rows come, or None where the dates do not say."""
+    if dates is None or len(dates) < 2:
+        return None
+    local = dates.sort_values().tz_localize(None)
+    gaps = np.diff(local.to_numpy()) / np.timedelta64(1, "D")
+    weekdays = np.bincount(local.dayofweek) / len(local)
+    days = DAYS_A_YEAR.get(int(np.count_nonzero(weekdays > 0.05)), 252)
+    if np.median(gaps) < 0.9:
+        bars = np.unique(local.normalize().asi8, return_counts=True)[1]
+        return Frequency(
+            "intraday", round(days * float(np.mean(bars[1:-1] if len(bars) > 2 else bars)))
+        )
+    for frequency, (shortest, longest) in SPACINGS.items():
+        if np.mean((gaps >= shortest) & (gaps <= longest)) >= 0.8:
+            if frequency.name != "daily":
+                return frequency
+            return Frequency("daily", days) if np.median(gaps) < 1.1 else None
+    return None
+
+
+def settled_frequency(
+    dates: pd.DatetimeIndex | None, periods_per_year: float | None, flags: list[str]
+) -> Frequency:
+    """The frequency that was given, or else that of the dates. It is never assumed."""
+    found = frequency_of(dates)
+    if periods_per_year is None:
+        if found is None:
+            lack = "no dates that can be read" if dates is None else "too few or uneven dates"
+            raise ValueError(f"The returns have {lack}; {ASK}.")
+        return found
+    given = positive("periods_per_year", periods_per_year)
+    if found and not 2 / 3 < given / found.periods_per_year < 3 / 2:
+        flags.append(
+            f"The dates are {found.name} ({found.periods_per_year:g} a year), but "
+            f"periods_per_year is {given:g}: every annual figure depends on it."
+        )
+    return Frequency("as given", given)
+
+
+def matched(name: str, series: pd.Series, index: pd.Index, notes: list[str]) -> Floats:
+    """The value of `series` in each row of `index`; NaN where it has none."""
+    ours, theirs = as_dates(index), as_dates(series.index, name)
+    values = series.to_numpy(dtype=float, na_value=np.nan)
+    if series.index.equals(index):
+        return values
+    if ours is not None and theirs is not None:
+        mine, other = _shared_periods(name, ours, theirs)
+        if not ours.tz_localize(None).isin(theirs.tz_localize(None)).any():
+            notes.append(f"The {name} is stamped differently, and was matched period by period.")
+    elif ours is None and theirs is None:
+        mine, other = index, series.index
+    elif len(values) == len(index) and any(map(_unlabelled, (index, series.index))):
+        notes.append(f"The {name} was matched row by row, as only one of the two has dates.")
+        return values
+    else:
+        raise ValueError(
+            f"The {name} ({len(values):,} rows) cannot be matched to the returns ({len(index):,} "
+            "rows); give dates to both."
+        )
+    if other.has_duplicates:
+        repeated = day(series.index[other.duplicated()][0])
+        raise ValueError(f"The {name} has two values for {repeated}; keep one a period.")
+    return pd.Series(values, other).reindex(mine).to_numpy()
+
+
+def _unlabelled(index: pd.Index) -> bool:
+    return index.equals(pd.RangeIndex(len(index)))
+
+
+def _shared_periods(
+    name: str, ours: pd.DatetimeIndex, theirs: pd.DatetimeIndex
+) -> tuple[pd.Index, pd.Index]:
+    mine, other = frequency_of(ours), frequency_of(theirs)
+    kind = mine.name if mine and other else None
+    if (
+        mine
+        and other
+        and (kind != other.name or (kind == "intraday" and _bar(ours) != _bar(theirs)))
+    ):
+        raise ValueError(
+            f"The {name} is {other.name} ({other.periods_per_year:g} a year) but the returns are "
+            f"{mine.name} ({mine.periods_per_year:g}); compound the finer series to the periods "
+            "of the other."
+        )
+    if kind == "intraday" and (ours.tz is None) != (theirs.tz is None):
+        raise ValueError(f"Only one of the {name} and the returns has a time zone; give both one.")
+    return _periods(ours, kind), _periods(theirs, kind)
+
+
+def _bar(dates: pd.DatetimeIndex) -> Any:
+    return dates.sort_values().diff().median()
+
+
+def _periods(dates: pd.DatetimeIndex, kind: str | None) -> pd.Index:
+    """Labels that are equal for two stamps of the same period."""
+    if kind in (None, "intraday"):
+        return dates
+    days = dates.tz_localize(None).normalize()
+    if kind in CALENDAR_PERIODS:
+        return days.to_period(CALENDAR_PERIODS[kind])
+    if kind == "weekly":
+        # Thursday to Sunday all close the same trading week. A Monday may open one or close one.
+        closing = days.dayofweek >= 3
+        return days + pd.to_timedelta(np.where(closing, 4 - days.dayofweek, 0), unit="D")
+    return days
