@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from overfit.audit.reading.calendars import NUMERIC_DATE, SERIAL, WRITTEN_DATE, read_days
+from overfit.audit.reading.calendars import NUMERIC_DATE, WRITTEN_DATE, read_days
 from overfit.audit.reading.figures import MISSING
 from overfit.audit.reading.grid import Column, Rows, Table, distinct, matches, spread
 from overfit.audit.reading.wording import quoted
@@ -45,20 +45,21 @@ def find_date_column(
         figures = [cell for cell in cells if _numeric.fullmatch(cell)]
         if len(figures) >= enough:
             named = any(DATE_NAME.fullmatch(heading.strip()) for heading in headings(position))
-            if named or (leftmost and _runs_like_dates(figures)):
+            if named or _runs_like_dates(figures, leftmost):
                 numeric.append(position)
         leftmost = False
     return numeric[0] if numeric else None
 
 
-def _runs_like_dates(figures: list[str]) -> bool:
-    """Prices and ids can be spelt like dates. Prices wander, and a price has a fraction."""
+def _runs_like_dates(figures: list[str], leftmost: bool) -> bool:
+    """A price or a count can be spelt like a year or a serial date, but seldom like 201001."""
     if any("." in figure.removesuffix(".0") for figure in figures):
         return False
-    if not re.fullmatch(SERIAL, figures[0]) and float(figures[0]) > 9999:
+    values = np.array(figures, float)
+    if 1e5 < values[0] < 1e8:
         return True
-    steps = np.diff([float(figure) for figure in figures])
-    return bool((steps > 0).all() or (steps < 0).all())
+    steps = np.diff(values)
+    return leftmost and bool((steps > 0).all() or (steps < 0).all())
 
 
 def read_dates(
@@ -77,7 +78,7 @@ def read_dates(
 
     if (absent := matches(texts, MISSING)).any():
         raise ValueError(f"{place(int(absent.argmax()))} for a date; fill it in or remove the row.")
-    stamps = _stamps(pd.Series(texts.to_pandas()).str.lower(), date_order, place, notes)
+    stamps = _stamps(pc.utf8_lower(texts), date_order, place, notes)
     return stamps[codes].rename("date"), used
 
 
@@ -99,14 +100,14 @@ def _whole_stamps(table: Table, position: int) -> tuple[Column, list[int]]:
 
 
 def _stamps(
-    texts: pd.Series, date_order: str | None, place: Callable[[int], str], notes: list[str]
+    texts: pa.Array, date_order: str | None, place: Callable[[int], str], notes: list[str]
 ) -> pd.DatetimeIndex:
     """Days, clock times and time zones repeat, so each distinct one is read once."""
     pattern = rf"(?s)^(?P<day>.*?)(?:,?[ t]+(?P<clock>{CLOCK}) ?(?P<zone>{ZONE})?)?$"
-    parts = pc.extract_regex(pa.chunked_array([pa.array(texts, pa.string())]), pattern)
+    parts = pc.extract_regex(pa.chunked_array([texts]), pattern)
     (day, days), (clock, clocks), (zone, zones) = map(distinct, parts.flatten())
     dates = read_days(days, date_order, lambda text: place(int(np.argmax(day == text))), notes)[day]
-    times = pd.TimedeltaIndex([_time_of_day(text) for text in clocks.to_pylist()])[clock]
+    times = _times_of_day(clocks)[clock]
     if times.hasnans:
         raise ValueError(f"{place(int(times.isna().argmax()))}, which is no time of day; fix it.")
     stamps = (dates + times).as_unit("us")
@@ -121,8 +122,13 @@ def _stamps(
     return (stamps - offsets).as_unit("us")
 
 
-def _time_of_day(clock: str) -> pd.Timedelta:
-    return pd.to_datetime(f"2000-01-01 {clock}", errors="coerce") - pd.Timestamp("2000-01-01")
+def _times_of_day(clocks: pa.Array) -> pd.TimedeltaIndex:
+    parts = pc.extract_regex(clocks, r"^(?P<h>\d*):?(?P<m>\d*):?(?P<s>[\d.]*)").flatten()
+    hours, minutes, seconds = (pc.utf8_lpad(p, 1, "0").cast("double").to_numpy() for p in parts)
+    valid = (hours <= 24) & (minutes < 60) & (seconds < 61)
+    hours = np.where(matches(clocks, ".*m"), hours % 12 + 12 * matches(clocks, ".*pm"), hours)
+    seconds = np.where(valid, 3600 * hours + 60 * minutes + seconds, np.nan)
+    return pd.to_timedelta(np.round(1e6 * seconds), unit="us")
 
 
 def _offset(zone: str) -> pd.Timedelta:

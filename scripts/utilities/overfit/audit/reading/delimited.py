@@ -13,7 +13,7 @@ from overfit.audit.reading import limits
 from overfit.audit.reading.grid import Grid
 from overfit.audit.reading.wording import quoted
 
-ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # UTF-16 is recognised only by its byte-order mark
 SEPARATORS = "\t;|,"  # the comma is last because it is also a decimal mark
 NO_SEPARATOR = "\x1f"
 LONE_DECIMAL_COMMA = re.compile(r"[-−(]?(\d{1,3}|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?\s?[%)]?")
@@ -39,8 +39,9 @@ def delimited_grid(data: bytes) -> Grid:
 def _as_utf8(data: bytes) -> bytes:
     from charset_normalizer import from_bytes
 
-    # A table of numbers is not prose, so it is not marked down for looking untidy.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=10, enable_fallback=False).best()
+    # A table is not prose, so how well it reads gets no weight: valid UTF-8 is always UTF-8.
+    valid = from_bytes(data, cp_isolation=ENCODINGS, threshold=np.inf, preemptive_behaviour=False)
+    match = min(valid, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     text = b"\0" if match is None else str(match).encode()
     if b"\0" in text:
         raise ValueError("The file is not text, a workbook or Parquet; save it as CSV in UTF-8.")
@@ -54,9 +55,11 @@ def _first_lines(data: bytes) -> list[str]:
 
 def _separator(lines: list[str]) -> tuple[str, int]:
     """The separator under which most lines with figures form one table, and its width."""
-    lines = [line for line in lines if re.search(r"\d", line)] or lines
-    if 2 * sum(bool(LONE_DECIMAL_COMMA.fullmatch(line)) for line in lines) > len(lines):
+    with_commas = [line for line in lines if "," in line]
+    if with_commas and all(map(LONE_DECIMAL_COMMA.fullmatch, with_commas)):
         return NO_SEPARATOR, 1
+    with_figures = [line for line in lines if re.search(r"\d", line)]
+    lines = with_figures if len(with_figures) > 2 else lines
     shapes = []
     for separator in SEPARATORS:
         widths = Counter(len(_split(line, separator)) for line in lines if separator in line)

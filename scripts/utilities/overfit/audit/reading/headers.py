@@ -41,10 +41,12 @@ def looks_like_parameters(figures: list[str]) -> bool:
 def read_header(grid: Grid, above: Rows, body: Rows, key: int, notes: list[str]) -> Header:
     """Labels from the filled rows `above` the `body`. `key` is the column of dates, if any."""
     first, last = grid.row(body[0]), grid.row(body[-1])
-    width = grid.length(body[0])
-    figures = [p for p in range(width) if not (is_word(first[p]) or is_word(last[p]))]
-    figures = [p for p in figures if p != key] or [key]
     rows = {int(row): _aligned(grid, row, first) for row in above[-limits.HEADER_ROWS :]}
+    figures = [
+        position
+        for position, cells in enumerate(zip(first, last, *rows.values(), strict=True))
+        if position != key and any(cells) and not any(map(is_word, cells[:2]))
+    ] or [key]
     chosen, index_names = _header_rows(grid, rows, figures, key)
     _refuse_data_as_header({row: rows[row] for row in chosen[1:]}, figures, key)
     titles = above[above < min(chosen, default=body[0])]
@@ -72,10 +74,8 @@ def read_header(grid: Grid, above: Rows, body: Rows, key: int, notes: list[str])
 def _aligned(grid: Grid, row: int, first: list[str]) -> list[str]:
     """R's write.table leaves out the cell above the row names, so its header is one short."""
     cells = grid.row(row)
-    if grid.length(row) == grid.width - 1 and first[grid.width - 1]:
-        if not DATE_NAME.fullmatch(cells[0]) and cells[0] and grid.width > 2:
-            return ["", *cells[:-1]]
-    return cells
+    short = grid.width > 2 and grid.length(row) == grid.width - 1 and first[grid.width - 1]
+    return ["", *cells[:-1]] if short and cells[0] and not DATE_NAME.fullmatch(cells[0]) else cells
 
 
 def _header_rows(
@@ -98,7 +98,8 @@ def _header_rows(
         needed = len(set(below)) < len(below) or any(index_names) or UNIT.fullmatch(below[0])
         spans = named > 1 or needed or not cells[key]
         whole = grid.length(row) >= grid.length(chosen[0]) or needed
-        if not (row == chosen[0] - 1 and named and spans and whole):
+        adjoins = row == chosen[0] - 1 or (needed and named == len(figures))
+        if not (adjoins and named and spans and whole):
             break
         chosen.insert(0, row)
     return chosen, index_names
@@ -119,5 +120,6 @@ def _refuse_data_as_header(rows: dict[int, list[str]], figures: list[int], key: 
 
 def _merged_cells_filled(cells: list[str], figures: list[int]) -> list[str]:
     """A group's name is written once, above its first column."""
-    start = figures[0]
-    return cells[:start] + list(accumulate(cells[start:], lambda left, cell: cell or left))
+    start, stop = figures[0], figures[-1] + 1
+    filled = accumulate(cells[start:stop], lambda left, cell: cell or left)
+    return [*cells[:start], *filled, *cells[stop:]]

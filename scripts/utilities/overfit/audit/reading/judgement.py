@@ -32,8 +32,11 @@ def refuse_non_returns(frame: Returns) -> None:
         batch = suspects[start : start + 64]
         piece = pd.DataFrame(panel.values[:, batch], columns=[str(panel.name(p)) for p in batch])
         measured = profile(piece)
-        steady = (measured.persistence > 0.5) | (measured.high < 2 * measured.low)
-        found = _positive(measured) & steady & (measured.size > 0.5) & ~measured.named_rate
+        # A few draws of noise can all be positive, but not also close together or large.
+        steady = (measured.count >= 24) & (measured.persistence > 0.5)
+        close = (measured.count >= 5) & ((measured.high < 1.1 * measured.low) | (measured.low > 5))
+        found = _positive(measured) & (steady | close) & (measured.size > 0.5)
+        found = (found | is_gross(measured)) & ~measured.named_rate
         if found.any():
             first = int(found.argmax())
             gross = is_gross(measured)[first]

@@ -29,11 +29,13 @@ def find_table(grid: Grid, notes: list[str]) -> Table:
     key = _first_column_of_figures(grid) if date_column is None else date_column
     codes, texts = distinct(take(grid.columns[key], grid.filled))
     is_data = matches(texts, ANY_DATE if dated else f"{NUMBER}|{MISSING}|[-+]?inf")[codes]
-    start = _start(grid, is_data, key, dated)
     if not dated:
         _unmark_summaries(grid, is_data, key)
+    start = _start(grid, is_data, key, dated)
     footnotes: list[str] = []
-    rows = _body(grid, grid.filled[start:], is_data[start:], key, footnotes)
+    # Dates show whether a repeated header continues the table. Without them it starts another.
+    headers = [grid.row(row) for row in grid.filled[:start][-5:]] if dated else []
+    rows = _body(grid, grid.filled[start:], is_data[start:], key, headers, footnotes)
     width = _checked_width(grid, rows)
     header = read_header(grid, grid.filled[:start], rows, key, notes)
     notes.append(f"The data are on {line_span(rows[0] + 1, rows[-1] + 1)}.")
@@ -85,15 +87,19 @@ def _unmark_summaries(grid: Grid, is_data: Mask, key: int) -> None:
     """Without dates, only its label tells a last row of totals from a period."""
     for place in range(len(is_data) - 1, max(len(is_data) - 20, 0), -1):
         if is_data[place]:
-            if not any(map(SUMMARY.fullmatch, grid.row(grid.filled[place])[:key])):
+            cells = grid.row(grid.filled[place])
+            footnote = (
+                not cells[key] and not any(map(is_number, cells)) and any(map(is_word, cells))
+            )
+            if not (footnote or any(map(SUMMARY.fullmatch, cells[:key]))):
                 return
             is_data[place] = False
 
 
-def _body(grid: Grid, rows: Rows, is_data: Mask, key: int, notes: list[str]) -> Rows:
+def _body(
+    grid: Grid, rows: Rows, is_data: Mask, key: int, headers: list[list[str]], notes: list[str]
+) -> Rows:
     """The rows of data, up to the first break that is not merely the header again."""
-    above = grid.filled[grid.filled < rows[0]][-5:]
-    headers = [grid.row(row) for row in above]
     breaks = (
         int(place)
         for count, place in enumerate(np.flatnonzero(~is_data))
@@ -130,7 +136,8 @@ def _check_end(grid: Grid, last: int, rows: Rows, is_data: Mask, key: int) -> No
 def _is_spoilt(cells: list[str], key: int) -> bool:
     if any(map(SUMMARY.fullmatch, cells[: key + 1])) or not re.search(r"\d", cells[key]):
         return False
-    return cells[key][0] in "-0123456789" or any(map(is_number, cells[key + 1 :]))
+    sentence = cells[key].count(" ") > 1 or cells[key][0] not in "-0123456789"
+    return not sentence or any(map(is_number, cells[key + 1 :]))
 
 
 def _checked_width(grid: Grid, rows: Rows) -> int:

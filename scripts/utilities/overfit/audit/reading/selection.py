@@ -1,5 +1,6 @@
 """Choose and name the columns that hold the series."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
@@ -28,21 +29,26 @@ def series_columns(
         if position not in numbers.flaws:
             if not name and np.isnan(values).all():
                 continue
-            if name in COUNTER_NAMES and counts_rows(values):
+            if _counts_rows(values, name):
                 notes.append(f"Column {position + 1} numbers the rows and was left out.")
                 continue
         kept.append(position)
     return kept
 
 
-def counts_rows(values: np.ndarray) -> bool:
-    """Whether the values are whole numbers that only rise."""
-    return len(values) > 1 and bool((values % 1 == 0).all() and (np.diff(values) > 0).all())
+def _counts_rows(values: np.ndarray, name: str) -> bool:
+    """1, 2, 3 under any name. Under a name such as 'id', any whole numbers that only rise."""
+    if len(values) < 2 or values[0] % 1 != 0:
+        return False
+    steps = np.diff(values)
+    if name in COUNTER_NAMES:
+        return bool(((steps > 0) & (steps % 1 == 0)).all())
+    return values[0] in (0, 1) and bool((steps == 1).all())
 
 
 def matching(labels: Sequence[object], wanted: Hashable) -> list[int]:
-    """Where `wanted` is a whole label, or else one level of it, or else either in another case."""
-    for fold in (str, str.lower):
+    """Where `wanted` is a whole label, or else one level of it, or else either spelt loosely."""
+    for fold in (str, _loosely):
         name = fold(joined(wanted).strip())
         whole = [p for p, label in enumerate(labels) if fold(joined(label)) == name]
         level = [
@@ -53,6 +59,10 @@ def matching(labels: Sequence[object], wanted: Hashable) -> list[int]:
         if whole or level:
             return whole or level
     return []
+
+
+def _loosely(name: str) -> str:
+    return unicodedata.normalize("NFC", name).lower().replace("_", " ")
 
 
 def chosen(labels: Sequence[object], columns: list[Hashable], notes: list[str]) -> list[int]:

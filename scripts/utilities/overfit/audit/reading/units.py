@@ -27,8 +27,9 @@ def judge_units(
         size = float(np.median(measured.size[risky]))
         ruinous = measured.ruinous[risky].sum() / measured.count[risky].sum()
         decimal = VOLATILITY_PER_SIZE * size * np.sqrt(most) < SURELY_DECIMAL
-        percent = VOLATILITY_PER_SIZE * size * np.sqrt(fewest) > SURELY_PERCENT or ruinous > 0.01
-        leaning = not decimal and (says_percent or ruinous > 0)
+        volatility = VOLATILITY_PER_SIZE * size * np.sqrt(fewest)
+        percent = (volatility > SURELY_PERCENT and size > 0.2) or ruinous > 0.01
+        leaning = not decimal and (says_percent or ruinous > 0 or volatility > 4 * SURELY_PERCENT)
     else:
         size = float(np.median(measured.size[live]))
         decimal = measured.high[live].max() * most < 0.12  # two-place percent shows 0.01 a month

@@ -28,7 +28,7 @@ def sheet_grids(data: bytes, sheet: str | int | None) -> Iterator[tuple[str, Gri
     shown = [s.name for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     for name in shown if sheet is None else [_sheet_name(workbook.sheet_names, sheet)]:
         with _damage_reported():
-            cells = workbook.get_sheet_by_index(workbook.sheet_names.index(name))
+            cells = workbook.get_sheet_by_name(name, load_merged_cells=False)
         last_row, last_column = cells.end or (0, 0)
         _refuse_extent(last_row + 1, last_column + 1)
         with _damage_reported():
