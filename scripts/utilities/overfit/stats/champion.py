@@ -4,12 +4,12 @@ Remove every trial's edge and its serial correlation, resample whole rows of wha
 champion in each resample, and see how often its t-statistic reaches the real champion's.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from overfit.stats.bootstrap import (
@@ -22,9 +22,10 @@ from overfit.stats.bootstrap import (
 )
 from overfit.stats.checks import Floats, numbers, probability
 from overfit.stats.exposure import Exposure
-from overfit.stats.panel import Returns, as_panel, refuse_constants
+from overfit.stats.overlap import undo_overlaps
+from overfit.stats.panel import Panel, Returns, as_panel, refuse_constants
 from overfit.stats.results import Result
-from overfit.stats.serial import lag_one, one_period_shocks, overlaps
+from overfit.stats.serial import drift_factor, pool, slow_swings, whiten
 from overfit.stats.sharpe import mean_and_sd, mean_over_sd
 
 if TYPE_CHECKING:
@@ -112,35 +113,38 @@ def champion_test(
     count = panel.n_trials if n_trials is None else n_trials
     count = float(numbers("n_trials", count, low=panel.n_trials, hint=hint))
     exposure = Exposure(panel, benchmark, risk_free)
-    mean, sd, error = np.empty((3, panel.n_trials))
+    mean, sd, noise_sd, persistence, swings = np.empty((5, panel.n_trials))
     spans = np.empty(panel.n_trials, dtype=np.intp)
 
     def piece_of(columns: slice, values: Floats) -> Piece:
         hedged = exposure.hedged(values)
-        mean[columns], sd[columns] = mean_and_sd(as_panel(hedged))
+        mean[columns], sd[columns] = mean_and_sd(Panel(hedged))
         traded = (values != 0) & (values != exposure.risk_free[:, None])
         noise = without_edge(exposure.alpha_terms(hedged), traded)
-        spans[columns] = overlaps(noise)
-        for span in set(spans[columns]) - {1}:
-            rolling = spans[columns] == span
-            noise[:, rolling] = one_period_shocks(noise[:, rolling], span)
-        error[columns], piece = _whitened(noise)
-        return piece
+        spans[columns] = undo_overlaps(noise)
+        # A trial that traded once or twice has more risk than its centred returns show.
+        noise_sd[columns] = np.maximum(noise.std(axis=0, ddof=1), sd[columns])
+        phi, shocks, slips = whiten(noise)
+        persistence[columns], swings[columns] = np.arctanh(phi), slow_swings(shocks)
+        return [shocks, shocks**2, slips], partial(_resampled, phi.astype(np.float32), len(noise))
 
-    crowned = bootstrap(panel, piece_of, n_resamples, 1, seed, progress)
+    scores, slips = bootstrap(panel, piece_of, n_resamples, 1, seed, progress)
     refuse_constants(panel, mean, sd)
-    scores, statistics = crowned[:, 0::2], crowned[:, 1::2]
-    null = np.take_along_axis(statistics, scores.argmax(axis=1)[:, None], 1)[:, 0].astype(float)
     sharpe = mean_over_sd(mean, sd)
-    best = int(sharpe.argmax())
-    t = float(mean[best] / error[best]) if error[best] > 0 else 0.0
+    best, crowned = int(sharpe.argmax()), scores.argmax(axis=1)
+    pooled, errors = pool(persistence, slips, crowned)
+    null = scores.max(axis=1) * np.exp(-errors)
+    # AR(1) multiplies a standard error by sqrt((1 + phi) / (1 - phi)), which is exp(arctanh(phi)).
+    inflation = np.exp(pooled[best]) * noise_sd[best] / sd[best] if sd[best] else 1.0
+    error = float(inflation * np.sqrt(drift_factor(swings, slips) / panel.n_obs))
+    t = float(sharpe[best] / error)
     return ChampionTest(
-        pvalue=_pvalue(null, t, count / panel.n_trials) if t else 1.0,
+        pvalue=_pvalue(null, t, count / panel.n_trials) if sd[best] else 1.0,
         champion=panel.name(best),
         position=best,
         sharpe=float(sharpe[best]),
         statistic=t,
-        standard_error=float(error[best] / sd[best] if t else panel.n_obs**-0.5),
+        standard_error=error,
         overlap=int(spans[best]),
         n_trials=count,
         n_listed=panel.n_trials,
@@ -148,37 +152,10 @@ def champion_test(
     )
 
 
-def _whitened(noise: Floats) -> tuple[Floats, Piece]:
-    """The standard error of each column's mean under an AR(1) model, and the terms to resample."""
-    n_obs, measured = len(noise), lag_one(noise)
-    # The sample coefficient is too low by about (1 + 4 phi) / T, which would flatter the trial.
-    phi = np.clip(measured + (1 + 4 * measured) / n_obs, -0.9, 1 - 1 / n_obs)
-    before = np.vstack([np.zeros_like(noise[:1]), noise[:-1]])
-    shocks = noise - phi * before
-    shocks[0] *= np.sqrt(1 - phi**2)
-    shocks -= shocks.mean(axis=0)
-    sd = np.sqrt(np.einsum("tn,tn->n", shocks, shocks) / (n_obs - 1))
-    unit = np.where(sd > 0, sd, 1.0)
-    shocks /= unit
-    # Resampling this product gives the error of the estimated coefficient, on Fisher's scale.
-    slips = shocks * before / unit
-    slips -= slips.mean(axis=0)
-    return sd / (1 - phi) / np.sqrt(n_obs), ([shocks, shocks**2, slips], _crown(phi, n_obs))
-
-
-def _crown(phi: Floats, n_obs: int) -> Callable[..., NDArray[Any]]:
-    """Make the function that finds each resample's best Sharpe ratio, and that trial's t."""
-    phi32 = phi.astype(np.float32)
-
-    def crown(mean: Singles, square: Singles, slip: Singles) -> NDArray[Any]:
-        t = studentised(mean, square, n_obs)
-        redrawn = np.tanh(np.arctanh(phi32) + slip)
-        score = t * np.sqrt((1 - redrawn**2) / (1 - phi32**2))
-        rows, best = np.arange(len(t)), score.argmax(axis=1)
-        statistic = t[rows, best] * (1 - redrawn[rows, best]) / (1 - phi32[best])
-        return np.column_stack([score[rows, best], statistic])
-
-    return crown
+def _resampled(phi: Singles, n_obs: int, mean: Singles, square: Singles, slip: Singles) -> Singles:
+    """Each resample's t-statistics, had its persistence been known, and its error in that."""
+    # A sample that happens to be more persistent also has a larger variance.
+    return np.array([studentised(mean, square, n_obs) * np.exp(-phi * slip), slip])
 
 
 def _pvalue(null: Floats, statistic: float, searches: float) -> float:

@@ -1,12 +1,12 @@
-"""Serial correlation in a trial's returns: ordinary persistence, and overlapping periods."""
+"""Serial correlation in returns, and how much it widens the error of a mean."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from overfit.stats.checks import Floats
 
-ECHO = 0.35  # a full overlap shows as 0.5; chance and ordinary persistence stay well below
-MEMORY = 0.8  # below 1, so that rounding and compounding fade instead of piling up
+APART = 3.0  # standard errors beyond which a difference is not put down to noise
+WAVES = 6  # the slowest cosines, on which a drifting mean shows
 
 
 def lag_one(centred: Floats) -> Floats:
@@ -15,34 +15,59 @@ def lag_one(centred: Floats) -> Floats:
     return np.einsum("tn,tn->n", centred[1:], centred[:-1]) / np.where(squares > 0, squares, 1)
 
 
-def overlaps(centred: Floats) -> NDArray[np.intp]:
-    """The periods that each column's returns span: h for rolling h-period returns, else 1.
+def whiten(centred: Floats) -> tuple[Floats, Floats, Floats]:
+    """Fit AR(1) to each column: its coefficient, its shocks at unit variance, and its slips.
 
-    A shock enters a rolling sum once and leaves it h rows later, so the sum's changes have an
-    echo at lag h: a correlation of -0.5.
+    The mean slip of a resample is the error in arctanh of the coefficient that it would estimate.
     """
-    n_obs, spans = len(centred), np.ones(centred.shape[1], dtype=np.intp)
-    suspects = np.flatnonzero(lag_one(centred) > 0.3)
-    if suspects.size and n_obs >= 8:
-        spectrum = np.fft.rfft(np.diff(centred[:, suspects], axis=0), 2 * n_obs, axis=0)
-        covariances = np.fft.irfft(np.abs(spectrum) ** 2, axis=0)[: n_obs // 4 + 1]
-        echoes = -covariances[2:] / covariances[0]
-        clear = echoes.max(axis=0) > max(ECHO, 3.5 / np.sqrt(n_obs))
-        spans[suspects[clear]] = 2 + echoes.argmax(axis=0)[clear]
-    return spans
+    n_obs, measured = len(centred), lag_one(centred)
+    # The sample coefficient is too low by about (1 + 4 phi) / T, which would flatter the trial.
+    phi = np.clip(measured + (1 + 4 * measured) / (n_obs - 2), -0.9, 1 - 1 / n_obs)
+    before = np.vstack([np.zeros_like(centred[:1]), centred[:-1]])
+    shocks = centred - phi * before
+    shocks[0] *= np.sqrt(1 - phi**2)
+    shocks -= shocks.mean(axis=0)
+    sd = np.sqrt(np.einsum("tn,tn->n", shocks, shocks) / n_obs)
+    sd[sd == 0] = 1.0
+    shocks /= sd
+    slips = shocks * before / sd
+    return phi, shocks, slips - slips.mean(axis=0)
 
 
-def one_period_shocks(centred: Floats, span: int) -> Floats:
-    """Undo a rolling sum: a change, plus the shock that has just left, is the new shock.
+def pool(
+    persistence: Floats, slips: NDArray[np.float32], chosen: NDArray[np.intp]
+) -> tuple[Floats, Floats]:
+    """Pull the trials' persistence towards their average, as far as their spread is only noise.
 
-    The shocks are scaled to have the long-run variance of the rolling returns.
+    `slips` is resamples x N. Also gives the error that pooling leaves in each resample's `chosen`
+    trial. This is James and Stein's rule, except that a trial which stands apart keeps its own.
     """
-    shocks = np.diff(centred, axis=0, prepend=centred[:1])
-    for start in range(span, len(shocks), span):
-        rows = shocks[start : start + span]
-        rows += MEMORY * shocks[start - span : start - span + len(rows)]
-    # The shock that left is known only roughly, and least well at first. That adds variance.
-    settled = 2 / (1 + MEMORY)
-    inflation = settled + (2 - settled) * MEMORY ** (2 * (np.arange(len(shocks)) // span))
-    shocks *= span / np.sqrt(inflation)[:, None]
-    return shocks - shocks.mean(axis=0)
+    noise = np.einsum("bn,bn->n", slips, slips, dtype=float) / len(slips)
+    live = noise > 0
+    n_live = max(int(live.sum()), 1)
+    shared = slips.sum(axis=1, dtype=float) / n_live
+    gaps = (persistence - persistence[live].sum() / n_live) * live
+    own_noise = max(noise.sum() - n_live * np.mean(shared**2), 0.0)
+    pull = min(1.0, max(1 - 2 / max(n_live - 1, 1), 0) * own_noise / max(gaps @ gaps, 1e-12))
+    pulls = pull * (gaps**2 <= APART**2 * own_noise / n_live)
+    own = slips[np.arange(len(slips)), chosen] - shared
+    return persistence - pulls * gaps, shared + np.sqrt(1 - pulls[chosen]) * own
+
+
+def slow_swings(shocks: Floats) -> Floats:
+    """Each column's variance at the lowest frequencies: 1 on average, if the shocks are white."""
+    n_obs = len(shocks)
+    waves = np.cos(np.outer(np.arange(1, WAVES + 1), np.pi * (np.arange(n_obs) + 0.5) / n_obs))
+    return np.asarray(np.mean((waves @ shocks) ** 2, axis=0) * 2 / n_obs)
+
+
+def drift_factor(swings: Floats, slips: NDArray[np.float32]) -> float:
+    """The variance of a mean over what AR(1) says, where the trials together show it clearly."""
+    live = swings > 0
+    if not live.any():
+        return 1.0
+    # Trials that move together are fewer witnesses. Their slips measure by how much.
+    together = np.mean(slips.sum(axis=1) ** 2) / max(np.vdot(slips, slips) / len(slips), 1e-30)
+    error = np.sqrt(2 / WAVES * together / live.sum())
+    average = float(swings[live].mean())
+    return average if average > 1 + APART * error else 1.0

@@ -1,0 +1,88 @@
+"""Put every gate in the book to the same searches, and count how often each one promotes."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from overfit.audit.verdict import conventional_verdict
+from overfit.course.designs import Design, Search
+from overfit.stats.champion import champion_test
+from overfit.stats.checks import one_of, whole_number
+from overfit.stats.cscv import cscv_pbo
+from overfit.stats.deflation import deflated_sharpe_ratio, probabilistic_sharpe_ratio
+from overfit.stats.exposure import hedged_panel
+from overfit.stats.panel import as_panel
+from overfit.stats.sharpe import sharpe_moments, sharpe_ratio
+from overfit.stats.snooping import reality_check, spa_test
+
+
+class Readings:
+    """One search's statistics. Every gate sees hedged returns, where there is a benchmark."""
+
+    def __init__(self, search: Search, n_resamples: int, seed: int) -> None:
+        self.search, self.n_resamples, self.seed = search, n_resamples, seed
+        self.panel = hedged_panel(as_panel(search.returns), search.benchmark, 0.0)
+        self.ratios = sharpe_ratio(self.panel)
+        champion = self.panel.values[:, self.ratios.argmax()]
+        self.sr, *self.shape, _ = sharpe_moments(champion)  # shape: length, skew and kurtosis
+        self.psr = probabilistic_sharpe_ratio(self.sr, 0.0, *self.shape)
+        self.dsr, self.sr_star = deflated_sharpe_ratio(
+            self.sr, self.ratios, *self.shape, n_trials=search.n_trials
+        )
+
+    @cached_property
+    def pbo(self) -> float | None:
+        """With ten blocks. One trial has no PBO."""
+        return cscv_pbo(self.panel).pbo if self.panel.n_trials > 1 else None
+
+    def pvalue(self, test: Callable) -> float:
+        return float(test(self.panel, n_resamples=self.n_resamples, seed=self.seed).pvalue)
+
+    def calibrated(self) -> float:
+        returns, n_trials, benchmark = self.search
+        return champion_test(
+            returns,
+            benchmark=benchmark,
+            n_trials=n_trials,
+            n_resamples=self.n_resamples,
+            seed=self.seed,
+        ).pvalue
+
+
+GATES: dict[str, Callable[[Readings], bool]] = {
+    "Audit": lambda r: r.calibrated() <= 0.05,
+    "Table": lambda r: conventional_verdict(r.pbo, r.dsr) == "promote",
+    "DSR > 0.95": lambda r: r.dsr > 0.95,
+    "PSR > 0.95": lambda r: r.psr > 0.95,
+    "PBO < 0.5": lambda r: r.pbo is not None and r.pbo < 0.5,
+    "PBO < 0.2": lambda r: r.pbo is not None and r.pbo < 0.2,
+    "PBO < 0.05": lambda r: r.pbo is not None and r.pbo < 0.05,
+    "Haircut > 0": lambda r: r.sr > r.sr_star,
+    "Bonferroni": lambda r: (1 - r.psr) * (r.search.n_trials or r.panel.n_trials) <= 0.05,
+    "Reality Check": lambda r: r.pvalue(reality_check) <= 0.05,
+    "SPA": lambda r: r.pvalue(spa_test) <= 0.05,
+}
+
+
+def promotion_rates(
+    design: Design,
+    n_searches: int,
+    *,
+    gates: Sequence[str] = tuple(GATES),
+    n_resamples: int = 1000,
+    seed: int = 0,
+) -> pd.Series:
+    """The share of searches from `design` that each gate lets through.
+
+    >>> from overfit.course.designs import garden
+    >>> promotion_rates(garden(N=20, n_edges=1, edge_sr=0.6), 5, gates=["Audit"]).to_dict()
+    {'Audit': 1.0}
+    """
+    tests = [GATES[one_of("gates", gate, tuple(GATES))] for gate in gates]
+    rng, passed = np.random.default_rng(seed), []
+    for number in range(whole_number("n_searches", n_searches)):
+        readings = Readings(design(rng), n_resamples, seed=number)
+        passed.append([test(readings) for test in tests])
+    return pd.Series(np.mean(passed, axis=0), list(gates))

@@ -1,0 +1,115 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+from statsmodels.regression.linear_model import OLS
+
+from overfit.course.designs import NO_EDGE, NO_EDGE_HARDER, REAL_EDGE, coin_flips
+from overfit.course.gardens import simulate_garden
+from overfit.course.gates import promotion_rates
+from overfit.stats.champion import champion_test
+from overfit.stats.exposure import Exposure
+from overfit.stats.overlap import overlaps, undo_overlaps
+from overfit.stats.panel import as_panel
+
+
+def promoted(design, n_searches):
+    return promotion_rates(design, n_searches, gates=["Audit"], n_resamples=99)["Audit"]
+
+
+# Without its correction, each of these designs is promoted more than 15% of the time.
+@pytest.mark.parametrize(
+    "name",
+    [
+        "skew -2",
+        "AR(1) 0.3",
+        "best 20 of 200 supplied",
+        "coin flips, market as benchmark",
+        "overlapping 3-month returns, skewed",
+    ],
+)
+def test_noise_is_seldom_promoted(name):
+    assert 0.01 <= promoted((NO_EDGE | NO_EDGE_HARDER)[name], 250) <= 0.09
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), list(zip(REAL_EDGE, [0.42, 0.7, 0.93, 0.68], strict=True))
+)
+def test_real_edges_are_found(name, least):
+    assert promoted(REAL_EDGE[name], 120) >= least
+
+
+def test_exposure_passes_for_skill_without_the_benchmark():
+    assert promoted(coin_flips(with_benchmark=False), 60) > 0.3
+
+
+@pytest.mark.parametrize("n_trials", [1, 30])
+def test_independent_normal_trials_give_the_sidak_p_value(n_trials):
+    returns = simulate_garden(3000, n_trials, n_edges=1, edge_sr=0.02, seed=1).returns
+    result = champion_test(returns, n_resamples=4000)
+    assert result.pvalue == pytest.approx(1 - norm.cdf(result.statistic) ** n_trials, abs=0.025)
+    assert result.critical_sharpe() == pytest.approx(
+        norm.ppf(0.95 ** (1 / n_trials)) / np.sqrt(3000), rel=0.06
+    )
+    assert result.detectable_sharpe() - result.critical_sharpe() == pytest.approx(
+        0.8416 * result.standard_error, rel=1e-4
+    )
+
+
+def test_more_trials_raise_the_bar_without_making_it_unreachable():
+    returns = simulate_garden(240, 5, n_edges=1, edge_sr=0.2, seed=2).returns
+    results = [champion_test(returns, n_trials=n) for n in (5, 6, 50, 5000)]
+    assert np.all(np.diff([result.critical_sharpe() for result in results]) > 0)
+    assert np.all(np.diff([result.pvalue for result in results]) >= 0)
+    assert results[0].pvalue < results[-1].pvalue
+    returns[:, 0] += 0.5
+    assert champion_test(returns, n_trials=10**6).pvalue < 0.01
+    with pytest.raises(ValueError, match="n_trials=4"):
+        champion_test(returns, n_trials=4)
+
+
+def test_order_scale_and_copies_of_trials_do_not_matter():
+    frame = pd.DataFrame(simulate_garden(120, 40, ar1=0.2, seed=3).returns).add_prefix("s")
+    result = champion_test(frame)
+    assert result.champion == (frame.mean() / frame.std()).idxmax()
+    assert champion_test(frame.iloc[:, ::-1] * 1e-4).pvalue == pytest.approx(
+        result.pvalue, abs=2e-3
+    )
+    assert champion_test(pd.concat([frame] * 3, axis=1)).pvalue == pytest.approx(
+        result.pvalue, abs=0.03
+    )
+
+
+def test_alpha_and_its_error_are_those_of_a_robust_regression():
+    rng = np.random.default_rng(4)
+    market = rng.normal(0.5, 1, 200)
+    returns = (0.1 + market * (rng.random(200) < 0.5))[:, None]
+    exposure = Exposure(as_panel(returns), market, risk_free=0.02)
+    terms = exposure.alpha_terms(exposure.hedged(returns))
+    fit = OLS(returns - 0.02, np.c_[np.ones(200), market - 0.02]).fit(cov_type="HC0")
+    assert (terms.mean(), terms.std() / np.sqrt(200)) == pytest.approx((fit.params[0], fit.bse[0]))
+
+
+def test_the_benchmark_itself_and_idle_trials_are_never_promoted():
+    market = np.random.default_rng(5).normal(0.5, 1, 100)
+    assert champion_test(np.c_[market, 2 * market, np.zeros(100)], benchmark=market).pvalue == 1
+
+
+def test_one_lucky_trade_is_not_an_edge():
+    assert champion_test(np.r_[np.zeros(200), 0.5, np.zeros(39)]).pvalue > 0.05
+
+
+@pytest.mark.parametrize("span", [2, 5, 21])
+def test_overlaps_are_recognised_and_undone_even_when_compounded(span):
+    daily = np.random.default_rng(span).normal(0, 0.01, (1500, 20))
+    growth = np.cumprod(1 + daily, axis=0)
+    rolling = growth[span:] / growth[:-span] - 1
+    rolling -= rolling.mean(axis=0)
+    assert (undo_overlaps(rolling) == span).all()
+    assert rolling.std() == pytest.approx(span * 0.01, rel=0.05)
+
+
+@pytest.mark.parametrize("ar1", [0, 0.5, 0.9])
+def test_ordinary_persistence_is_not_an_overlap(ar1):
+    returns = simulate_garden(240, 300, ar1=ar1, seed=6).returns
+    assert np.mean(overlaps(returns - returns.mean(axis=0)) > 1) < 0.01
