@@ -17,7 +17,7 @@ def promoted(design, n_searches):
     return promotion_rates(design, n_searches, gates=["Audit"], n_resamples=99)["Audit"]
 
 
-# Without its correction, each of these designs is promoted more than 15% of the time.
+# Each of these designs leans on a different correction.
 @pytest.mark.parametrize(
     "name",
     [
@@ -95,8 +95,13 @@ def test_the_benchmark_itself_and_idle_trials_are_never_promoted():
     assert champion_test(np.c_[market, 2 * market, np.zeros(100)], benchmark=market).pvalue == 1
 
 
-def test_one_lucky_trade_is_not_an_edge():
-    assert champion_test(np.r_[np.zeros(200), 0.5, np.zeros(39)]).pvalue > 0.05
+@pytest.mark.parametrize("trades", [1, 2, 4])
+def test_a_few_lucky_trades_are_not_an_edge(trades):
+    returns = np.zeros(240)
+    returns[: 50 * trades : 50] = 0.5
+    result = champion_test(returns)
+    assert result.pvalue > 0.05
+    assert result.critical_sharpe() > 0.09
 
 
 @pytest.mark.parametrize("span", [2, 5, 21])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from overfit.stats.bootstrap import (
     Piece,
@@ -57,9 +57,8 @@ class ChampionTest(Result):
         level = -np.expm1(np.log1p(-probability("alpha", alpha)) * self.n_listed / self.n_trials)
         start, scale = _tail(self.null)
         far = start + scale * np.log(TAIL / level)
-        return float(
-            self.standard_error * (far if level < TAIL else np.quantile(self.null, 1 - level))
-        )
+        bar = far if level < TAIL else np.quantile(self.null, 1 - level)
+        return float(self.standard_error * max(bar, -ndtri(level)))
 
     def detectable_sharpe(self, alpha: float = 0.05, power: float = 0.8) -> float:
         """The smallest true per-period Sharpe ratio that would pass with chance `power`."""
@@ -114,14 +113,14 @@ def champion_test(
     count = float(numbers("n_trials", count, low=panel.n_trials, hint=hint))
     exposure = Exposure(panel, benchmark, risk_free)
     mean, sd, noise_sd, persistence, swings = np.empty((5, panel.n_trials))
-    spans = np.empty(panel.n_trials, dtype=np.intp)
+    spans, trades = np.empty((2, panel.n_trials), dtype=np.intp)
 
     def piece_of(columns: slice, values: Floats) -> Piece:
         hedged = exposure.hedged(values)
         mean[columns], sd[columns] = mean_and_sd(Panel(hedged))
         traded = (values != 0) & (values != exposure.risk_free[:, None])
         noise = without_edge(exposure.alpha_terms(hedged), traded)
-        spans[columns] = undo_overlaps(noise)
+        spans[columns], trades[columns] = undo_overlaps(noise), traded.sum(axis=0)
         # A trial that traded once or twice has more risk than its centred returns show.
         noise_sd[columns] = np.maximum(noise.std(axis=0, ddof=1), sd[columns])
         phi, shocks, slips = whiten(noise)
@@ -139,7 +138,7 @@ def champion_test(
     error = float(inflation * np.sqrt(drift_factor(swings, slips) / panel.n_obs))
     t = float(sharpe[best] / error)
     return ChampionTest(
-        pvalue=_pvalue(null, t, count / panel.n_trials) if sd[best] else 1.0,
+        pvalue=_pvalue(null, t, count / panel.n_trials, int(trades[best])) if sd[best] else 1.0,
         champion=panel.name(best),
         position=best,
         sharpe=float(sharpe[best]),
@@ -158,14 +157,17 @@ def _resampled(phi: Singles, n_obs: int, mean: Singles, square: Singles, slip: S
     return np.array([studentised(mean, square, n_obs) * np.exp(-phi * slip), slip])
 
 
-def _pvalue(null: Floats, statistic: float, searches: float) -> float:
+def _pvalue(null: Floats, statistic: float, searches: float, trades: int) -> float:
     """Trials that are not listed count as further, independent searches like the listed one."""
-    listed = float(bootstrap_pvalue(null, statistic))
+    # A handful of trades leaves nothing to resample. They prove no more than one plain t-test
+    # would, or as many heads in a row.
+    least = max(float(ndtr(-statistic)), 0.5**trades)
+    listed = max(float(bootstrap_pvalue(null, statistic)), least)
     if searches == 1 or listed == 1:
         return listed
     # A large search needs smaller chances than the resamples can count.
     start, scale = _tail(null)
-    each = TAIL * np.exp((start - statistic) / scale) if statistic > start else listed
+    each = max(TAIL * np.exp((start - statistic) / scale), least) if statistic > start else listed
     return max(listed, float(-np.expm1(searches * np.log1p(-each))))
 
 
