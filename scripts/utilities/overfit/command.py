@@ -108,7 +108,7 @@ def _add_audit(commands: Any) -> None:
 def _audit(options: argparse.Namespace) -> None:
     settings = {name: value for name, value in vars(options).items() if name not in NOT_SETTINGS}
     study = None
-    sources = [options.file, settings.get("benchmark"), settings.get("risk_free")]
+    sources: list[Any] = [options.file, settings.get("benchmark"), settings.get("risk_free")]
     if options.file.is_dir():
         from overfit.audit.study import Study
 

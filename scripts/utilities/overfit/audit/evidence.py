@@ -121,7 +121,7 @@ def weigh(
     if can("walk_forward", ROWS_TO_WALK):
         found["walk_forward"] = _walk(hedged, positions)
     if can("alpha", MIN_ROWS, unless=doubt or _no_market(sample)):
-        factor = pd.DataFrame({"benchmark": sample.market - sample.risk_free}, panel.index)
+        factor = pd.DataFrame({"benchmark": sample.market}).sub(sample.risk_free, axis=0)
         found["alpha"] = hac_alpha(raw.to_numpy(), factor, risk_free=sample.risk_free)
     return Evidence(
         champion=panel.name(best),

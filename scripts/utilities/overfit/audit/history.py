@@ -34,8 +34,8 @@ class Holdout(Result):
 
     def summary(self) -> dict[str, str]:
         return {
-            "Opened for": self.name,
             "Holdout": f"{self.first} to {self.last} ({self.n_obs:,} periods)",
+            "Opened for": self.name,
             "Its annual Sharpe ratio there": shown(self.annual_sharpe, ".2f"),
             "Its p-value there": shown(self.pvalue),
             "Its maximum drawdown there": shown(self.max_drawdown, ".1%"),

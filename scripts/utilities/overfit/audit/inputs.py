@@ -109,7 +109,7 @@ def _rate(name: str, given: Any, panel: Panel, units: str | None, notes: list[st
         if not Path(given).is_file():
             names = "unnamed" if panel.columns is None else listed(panel.columns)
             raise ValueError(
-                f"The {name} {str(given)!r} is neither a file nor a column; the columns are {names}."
+                f"The {name} {str(given)!r} is no file or column; the columns are {names}."
             )
         source, path = f"file {quoted(Path(given).name)}", given
         given = read_returns(path)

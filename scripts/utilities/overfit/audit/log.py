@@ -45,7 +45,9 @@ class Packed(NamedTuple):
 def transaction(folder: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
     """A new connection each time, so that a Study can be sent to other processes."""
     try:
-        with closing(sqlite3.connect(folder / LOG, WAIT_SECONDS, isolation_level=None)) as log:
+        with closing(
+            sqlite3.connect(folder / LOG, timeout=WAIT_SECONDS, isolation_level=None)
+        ) as log:
             version = log.execute("PRAGMA user_version").fetchone()[0]
             refuse_newer(LOG, version)
             log.execute("BEGIN IMMEDIATE" if write or not version else "BEGIN")

@@ -1,6 +1,7 @@
 """The report laid out: as plain text for a terminal, and as HTML."""
 
 import re
+from dataclasses import replace
 from io import StringIO
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -27,7 +28,9 @@ DESCRIPTIONS = {
 def as_text(report: "AuditReport") -> str:
     """The report's own words are ASCII, which every console can show."""
     lines = [_wrapped(f"Backtest audit{f' of {report.source}' if report.source else ''}", ""), ""]
-    lines += [f"VERDICT: {report.verdict.upper()}", _wrapped(report.reason), "", "Red flags"]
+    lines += [f"VERDICT: {report.verdict.upper()}", _wrapped(report.reason)]
+    lines += [_wrapped(report.headline)] if report.headline else []
+    lines += ["", "Red flags"]
     lines += [_wrapped(flag, "  - ") for flag in report.flags] or ["  None."]
     lines += ["", "Gates"]
     lines += [f"  {g.name:<19}{g.value:>9}  {g.reading:<9}{g.threshold}" for g in gates(report)]
@@ -83,6 +86,12 @@ def render(report: "AuditReport", template: str) -> str:
     )
 
 
+def _annual_walk(report: Any, ax: Any) -> None:
+    windows = report.walk_forward.windows.copy()
+    windows[["sr_is", "sr_oos"]] *= report.periods_per_year**0.5
+    replace(report.walk_forward, windows=windows).plot(ax=ax).set_ylabel("Annual Sharpe ratio")
+
+
 def _svg(report: Any, name: str) -> str:
     """A figure that takes its text colour and font from the page, and sets no style of its own."""
     from matplotlib import rc_context
@@ -91,7 +100,7 @@ def _svg(report: Any, name: str) -> str:
     draw = {
         "drawdown": lambda ax: plot_drawdown(report.champion_returns, ax=ax),
         "luck": lambda ax: report.test.plot(ax=ax),
-        "walk_forward": lambda ax: report.walk_forward.plot(ax=ax),
+        "walk_forward": lambda ax: _annual_walk(report, ax),
         "logits": lambda ax: report.cscv.plot(ax=ax),
     }[name]
     with rc_context(STYLE | {"svg.fonttype": "none", "svg.hashsalt": name}):

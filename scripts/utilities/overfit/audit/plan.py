@@ -83,7 +83,7 @@ def parsed_plan(text: str) -> Plan:
 def checked_plan(entries: dict[str, Any]) -> Plan:
     for key in entries:
         one_of("plan key", key, tuple(known.name for known in fields(Plan)))
-    plan = Plan(**entries | {"holdout_start": as_start(entries.get("holdout_start"))})
+    plan = replace(Plan(**entries), holdout_start=as_start(entries.get("holdout_start")))
     for name in ("hypothesis", "universe"):
         if not (isinstance(text := getattr(plan, name), str) and text.strip()):
             raise ValueError(f"The plan has {name}={text!r}; state it in a sentence.")

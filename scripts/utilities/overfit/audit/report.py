@@ -12,6 +12,7 @@ import pandas as pd
 from overfit.audit import page, sections
 from overfit.audit.evidence import Evidence
 from overfit.audit.output import spreadsheet_text, write_whole
+from overfit.audit.reading.wording import counted
 from overfit.audit.verdict import Thresholds
 
 if TYPE_CHECKING:
@@ -71,6 +72,16 @@ class AuditReport(Evidence):
     @property
     def version(self) -> str:
         return version("overfit-metrics")
+
+    @property
+    def headline(self) -> str | None:
+        """The champion in one sentence."""
+        if self.annual_sharpe is None:
+            return None
+        return (
+            f"The champion, of {counted(self.n_trials, 'trial')}, is {self.name(self.champion)}: "
+            f"annual Sharpe ratio {self.annual_sharpe:.2f}{' after hedging' * self.hedged}."
+        )
 
     def name(self, label: Any) -> str:
         """A trial's label as text, with the names of its levels where it has several."""

@@ -77,8 +77,8 @@ def audit(
         seed=seed,
         progress=progress,
     )
-    index, a_year = sample.panel.index, sample.frequency.periods_per_year
-    n_obs = sample.panel.n_obs
+    a_year = sample.frequency.periods_per_year
+    n_obs = len(sample.index)
     lacking = periods_lacking(evidence, n_obs, count, a_year, bars)
     decision = verdict.decide(
         _reading(evidence, rule, bars, n_obs),
@@ -97,13 +97,13 @@ def audit(
         source=Path(returns).name if isinstance(returns, str | PathLike) else None,
         universe=universe,
         n_obs=n_obs,
-        first=row_name(index[0]),  # type: ignore[index]
-        last=row_name(index[-1]),  # type: ignore[index]
+        first=row_name(sample.index[0]),
+        last=row_name(sample.index[-1]),
         frequency=sample.frequency.name,
         periods_per_year=a_year,
         n_trials=count,
         trials=_trials(sample, evidence),
-        benchmark=inputs.benchmark and inputs.benchmark.source,
+        benchmark=inputs.benchmark.source if inputs.benchmark else None,
         hedged=sample.market is not None,
         risk_free=inputs.risk_free.source,
         annual_risk_free=float(sample.risk_free.mean() * a_year),

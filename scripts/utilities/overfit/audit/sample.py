@@ -30,6 +30,7 @@ class Sample:
     market: Floats | None
     risk_free: Floats
     frequency: Frequency
+    index: pd.Index
     rows: Places  # where the panel's rows were in the input
     names: pd.Index  # of every trial supplied
     set_aside: NDArray[np.object_]  # for each of those, why; "" if it is in the panel
@@ -48,63 +49,65 @@ class Sample:
 
 def usable_sample(inputs: Inputs, periods_per_year: float | None) -> Sample:
     """Sort the rows, and set aside what no statistic could use."""
-    given, notes = inputs.panel, list[str]()
+    given, notes, flags = inputs.panel, list[str](), list[str]()
     rates = [rate for rate in (inputs.benchmark, inputs.risk_free) if rate]
     trials = np.setdiff1d(range(given.n_trials), [r.column for r in rates if r.column is not None])
     if not trials.size:
         raise ValueError("No trial is left beside the benchmark and the risk-free rate; add one.")
     dates = as_dates(given.index)
-    index = given.index if dates is None else dates
-    rows = _in_order(dates, given.n_obs, notes)
-    present = ~np.isnan(given.values)[:, trials]
-    rows = _without(rows, ~present.any(axis=1)[rows], "in which no trial has a return", notes)
-    if not rows.size:
-        raise ValueError("returns holds no values; give one row a period and one column a trial.")
-    flags: list[str] = []
+    rows = _in_order(given.index, dates, notes)
+    blank = np.asarray(np.isnan(given.values)[:, trials].all(axis=1))
+    rows = _without(rows, blank[rows], "in which no trial has a return", notes)
+    uncovered = np.isnan(sum(rate.values[rows] for rate in rates))
+    if uncovered.all():
+        raise ValueError("No row has returns to audit; give a row a period and a column a trial.")
     frequency = settled_frequency(None if dates is None else dates[rows], periods_per_year, flags)
     _refuse_annual_rate(inputs.risk_free.number, frequency)
-    uncovered = np.isnan([rate.values for rate in rates]).any(axis=0)
-    rows = _without(rows, uncovered[rows], "with no benchmark or risk-free rate", notes)
-    if not rows.size:
-        raise ValueError("The benchmark or risk-free rate has no value in the trials' periods.")
+    rows = _without(rows, uncovered, "with no benchmark or risk-free rate", notes)
 
     why = _never_moving(given.values)[trials]
-    if (live := why == "").any():
-        moved = ((given.values != 0)[:, trials] & present)[:, live].any(axis=1)[rows]
-        warm_up = np.arange(len(rows)) < moved.argmax()
-        rows = _without(rows, warm_up, "of warm-up, before any trial traded", notes)
-        window, whole = largest_window(_block(present, rows, np.flatnonzero(live)))
-        why[np.flatnonzero(live)[~whole]] = "gaps in the window"
-        outside = np.ones(len(rows), dtype=bool)
-        outside[window] = not whole.any()
-        rows = _without(rows, outside, "outside the window that keeps most observations", notes)
-    hedging = inputs.benchmark is not None and inputs.benchmark.number is None
-    market = inputs.benchmark.values[rows] if inputs.benchmark and hedging else None
-    cash = inputs.risk_free.values[rows]
-    values = _block(given.values, rows, trials[why == ""])
-    if (riskless := _riskless(Panel(values), market, cash)).any():
-        extra = "no risk beyond the benchmark" if hedging else "no risk in the window"
-        why[np.flatnonzero(why == "")[riskless]] = extra
-        del values
-        values = _block(given.values, rows, trials[why == ""])
+    if (live := np.flatnonzero(why == "")).size:
+        rows, whole = _window(given.values, rows, trials[live], notes)
+        why[live[~whole]] = "missing returns"
+    series = inputs.benchmark if inputs.benchmark and inputs.benchmark.number is None else None
+    market, cash = series.values[rows] if series else None, inputs.risk_free.values[rows]
+    riskless = _riskless(Panel(_block(given.values, rows, trials[why == ""])), market, cash)
+    why[np.flatnonzero(why == "")[riskless]] = "no risk of its own in the sample"
 
+    index = (given.index if dates is None else dates).take(rows)  # type: ignore[union-attr]
     names = (pd.RangeIndex(given.n_trials) if given.columns is None else given.columns)[trials]
     for cause in dict.fromkeys(why[why != ""]):
         aside = names[why == cause]
         notes.append(
             f"Set aside {counted(len(aside), 'trial')} ({cause}), still counted: {listed(aside)}."
         )
-    panel = Panel(values, index[rows], names[why == ""])
-    return Sample(panel, market, cash, frequency, rows, names, why, notes, flags)
+    panel = Panel(_block(given.values, rows, trials[why == ""]), index, names[why == ""])
+    return Sample(panel, market, cash, frequency, index, rows, names, why, notes, flags)
+
+
+def _window(
+    values: NDArray[Any], rows: Places, columns: Places, notes: list[str]
+) -> tuple[Places, Mask]:
+    """The rows to keep, and which of the columns have a return in all of them."""
+    present = _block(~np.isnan(values), rows, columns)
+    traded = (present & _block(values != 0, rows, columns)).any(axis=1)
+    warm_up = np.arange(len(rows)) < traded.argmax()
+    rows = _without(rows, warm_up, "of warm-up, before any trial traded", notes)
+    window, whole = largest_window(present[warm_up.sum() :])
+    outside = np.full(len(rows), whole.any())
+    outside[window] = False
+    return _without(rows, outside, "outside the window that keeps most observations", notes), whole
 
 
 def row_name(label: object) -> str:
     return day(label.tz_localize(None) if isinstance(label, pd.Timestamp) else label)
 
 
-def _in_order(dates: pd.DatetimeIndex | None, n_obs: int, notes: list[str]) -> Places:
+def _in_order(index: Any, dates: pd.DatetimeIndex | None, notes: list[str]) -> Places:
+    if dates is None and not index.equals(pd.RangeIndex(len(index))):
+        notes.append("The row labels were not read as dates, so rows are taken as oldest first.")
     if dates is None or dates.is_monotonic_increasing:
-        return np.arange(n_obs)
+        return np.arange(len(index))
     order = "newest first" if dates.is_monotonic_decreasing else "out of date order"
     notes.append(f"The rows were {order}, and have been sorted.")
     return np.asarray(dates.argsort())

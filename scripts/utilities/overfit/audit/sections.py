@@ -88,7 +88,9 @@ def walk_figures(r: "AuditReport") -> dict[str, Any] | None:
 
 
 def alpha_figures(r: "AuditReport") -> dict[str, Any] | None:
-    return r.alpha and {
+    if r.alpha is None:
+        return None
+    return {
         "annual_alpha": r.alpha.alpha * r.periods_per_year,
         "beta": r.alpha.betas.iloc[0],
         "t": r.alpha.t,
@@ -225,10 +227,13 @@ def _deflation(r: "AuditReport") -> Section:
         "DSR": shown(r.dsr),
         "Gap, the cost of searching": shown(r.gap),
         "Luck's best annual Sharpe": shown(r.luck_annual_sharpe, ".2f"),
-        "Champion less luck's best": shown(r.haircut_annual_sharpe, ".2f"),
+        "After the simple haircut": shown(r.haircut_annual_sharpe, ".2f"),
         "After the Harvey-Liu haircut": shown(r.harvey_liu_annual_sharpe, ".2f"),
     }
-    notes = ["Every trial counts, with no discount for correlation; Harvey-Liu uses Bonferroni."]
+    notes = [
+        "The simple haircut takes luck's best from the champion's annual Sharpe ratio; Harvey and "
+        "Liu's uses Bonferroni. Every trial counts, with no discount for correlation."
+    ]
     if r.spread_assumed:
         notes.append(
             "The trials at hand lie too close together to stand for the whole search, so luck's "
@@ -245,7 +250,7 @@ def _alpha(r: "AuditReport") -> Section:
         "Alpha a year": f"{a['annual_alpha']:.2%}",
         "Beta": f"{a['beta']:.2f}",
         "Newey-West t; lags": f"{a['t']:.2f}; {a['lags']}",
-        "p-value, two-sided": shown(a["pvalue"]),
+        "p-value, two-sided": shown(a["pvalue"]) if a["pvalue"] >= 0.001 else "below 0.001",
     }
     return Section(title, rows, ("This p-value takes no account of the search.",))
 

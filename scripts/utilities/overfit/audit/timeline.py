@@ -29,7 +29,7 @@ SPACINGS = {
     Frequency("yearly", 1): (355, 375),
 }
 DAYS_A_YEAR = {6: 312, 7: 365}  # by the days traded in a week; otherwise 252
-CALENDAR_PERIODS = {"monthly": "M", "quarterly": "Q", "half-yearly": "Q", "yearly": "Y"}
+MONTHS = {"monthly": 1, "quarterly": 3, "half-yearly": 6, "yearly": 12}
 
 
 def as_dates(index: pd.Index, name: str = "returns") -> pd.DatetimeIndex | None:
@@ -159,8 +159,10 @@ def _periods(dates: pd.DatetimeIndex, kind: str | None) -> pd.Index:
     if kind in (None, "intraday"):
         return dates
     days = dates.tz_localize(None).normalize()
-    if kind in CALENDAR_PERIODS:
-        return days.to_period(CALENDAR_PERIODS[kind])
+    if kind in MONTHS:
+        # The period's last month, so that a year to June never matches a year to December.
+        opening = days.day <= 7
+        return days.year * 12 + days.month + opening * (MONTHS[kind] - 1)
     if kind == "weekly":
         # Thursday to Sunday all close the same trading week. A Monday may open one or close one.
         closing = days.dayofweek >= 3
