@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from overfit.audit.report import AuditReport
 
 WIDTH, LABEL = 79, 30
+MOST_POINTS = 10_000  # a longer outline is embedded as a picture, to keep the page small
 DESCRIPTIONS = {
     "drawdown": "How far the champion stood below its peak, period by period.",
     "luck": "The champion's test statistic beside those of champions crowned by luck.",
@@ -95,6 +96,7 @@ def _annual_walk(report: Any, ax: Any) -> None:
 def _svg(report: Any, name: str) -> str:
     """A figure that takes its text colour and font from the page, and sets no style of its own."""
     from matplotlib import rc_context
+    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
     from matplotlib.figure import Figure
 
     draw = {
@@ -105,8 +107,14 @@ def _svg(report: Any, name: str) -> str:
     }[name]
     with rc_context(STYLE | {"svg.fonttype": "none", "svg.hashsalt": name}):
         figure, text = Figure(figsize=(5.0, 3.0)), StringIO()
-        draw(figure.subplots())
-        figure.savefig(text, format="svg", transparent=True)
+        ax = figure.subplots()
+        draw(ax)
+        if isinstance(ax.xaxis.get_major_locator(), AutoDateLocator):
+            few = AutoDateLocator(minticks=3, maxticks=7)
+            ax.xaxis.set(major_locator=few, major_formatter=ConciseDateFormatter(few))
+        for area in ax.collections:
+            area.set_rasterized(report.n_obs > MOST_POINTS)
+        figure.savefig(text, format="svg", transparent=True, dpi=200)
     svg = "<svg" + text.getvalue().split("<svg", 1)[1]
     unwanted = r'<(metadata|style)\b.*?</\1>|(?<=<g) id="[^"]*"| xmlns(:\w+)?="[^"]*"'
     svg = re.sub(unwanted, "", svg, flags=re.DOTALL)

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict, dataclass
-from importlib.metadata import version
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
@@ -71,6 +70,8 @@ class AuditReport(Evidence):
 
     @property
     def version(self) -> str:
+        from importlib.metadata import version
+
         return version("overfit-metrics")
 
     @property
