@@ -26,10 +26,10 @@ class Readings:
         self.panel = hedged_panel(as_panel(search.returns), search.benchmark, 0.0)
         self.ratios = sharpe_ratio(self.panel)
         champion = self.panel.values[:, self.ratios.argmax()]
-        self.sr, *self.shape, _ = sharpe_moments(champion)  # shape: length, skew and kurtosis
-        self.psr = probabilistic_sharpe_ratio(self.sr, 0.0, *self.shape)
+        self.sr, n_obs, skew, kurtosis, _ = sharpe_moments(champion)
+        self.psr = probabilistic_sharpe_ratio(self.sr, 0.0, n_obs, skew, kurtosis)
         self.dsr, self.sr_star = deflated_sharpe_ratio(
-            self.sr, self.ratios, *self.shape, n_trials=search.n_trials
+            self.sr, self.ratios, n_obs, skew, kurtosis, n_trials=search.n_trials
         )
 
     @cached_property

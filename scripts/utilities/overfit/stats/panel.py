@@ -39,7 +39,7 @@ class Panel:
         """The error in a return that was worked out from two prices of this precision."""
         return 4 * float(np.finfo(self.values.dtype).eps)
 
-    def name(self, column: int) -> Hashable:
+    def name(self, column: int | np.integer[Any]) -> Hashable:
         """The label of a column, or its position where there are no labels."""
         return int(column) if self.columns is None else self.columns[[column]].tolist()[0]
 
