@@ -95,3 +95,15 @@ def test_rows_are_put_oldest_first(panel, read, same):
     same(found := read(panel[::-1].to_csv()), panel)
     assert "The rows were newest first, and have been sorted." in found.attrs["reading"]
     same(read(panel.sample(frac=1, random_state=0).to_csv()), panel)
+
+
+def test_dates_in_an_unknown_form_are_not_passed_over(panel, read):
+    with pytest.raises(ValueError, match="Line 2 has 'week 04 of 2010' for a date"):
+        read(dated(panel, panel.index.strftime("week %W of %Y")))
+
+
+def test_series_with_dates_of_their_own_are_not_set_side_by_side(panel, read, same):
+    panel.insert(2, "again", panel.index)
+    same(read(panel.to_csv()), panel.drop(columns="again"))
+    with pytest.raises(ValueError, match="Column 4 holds other dates than column 1"):
+        read(panel.assign(again=panel.index.shift(3)).to_csv())

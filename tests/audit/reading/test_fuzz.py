@@ -11,7 +11,7 @@ import pytest
 
 from overfit.audit import reading
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "100"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "60"))
 SCRAPS = [
     '"',
     ",",

@@ -196,7 +196,7 @@ def test_other_layouts_are_refused(panel, read):
         {"Trade #": range(60)},
         {"Type": ["Buy", "Sell"] * 30},
     ]:
-        with pytest.raises(ValueError, match="list of trades.*every day or month"):
+        with pytest.raises(ValueError, match=r"list of trades.*every day or month"):
             read(trades.assign(**extra).to_csv())
     assert "not a trade" in notes(read(trades.to_csv()))
 
@@ -204,3 +204,18 @@ def test_other_layouts_are_refused(panel, read):
 def test_a_sweep_of_entry_rules_is_not_a_trade_list(panel, read, same):
     sweep = panel.set_axis(["entry_5", "exit_10", "long", "short"], axis=1)
     same(read(sweep.assign(side="long").to_csv()), sweep)
+
+
+def test_figures_between_single_spaces(panel, read, same):
+    same(read(panel.to_csv(sep=" ")), panel)
+
+
+def test_a_heading_among_the_rows_does_not_cut_the_history_short(panel, read):
+    with pytest.raises(ValueError, match="Line 27 has 'Out of sample'"):
+        read(panel.to_csv().replace("2012-01", "\nOut of sample\n2012-01"))
+
+
+def test_an_open_quote_in_a_remark_does_not_cut_the_history_short(panel, read):
+    text = panel.assign(remark=["-"] * 24 + ["odd"] + ["-"] * 35).to_csv()
+    with pytest.raises(ValueError, match=r"Line 26.*quotation mark"):
+        read(text.replace("odd", '"odd'))

@@ -217,3 +217,37 @@ def test_the_guard_copies_no_large_table():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < frame.to_numpy().nbytes / 20
+
+
+def test_overlapping_returns_are_not_a_running_total(read, same):
+    draws = np.random.default_rng(0).normal(0, 0.01, (251, 200))
+    overlapping = (
+        pd.DataFrame(draws).rolling(12).sum().dropna().reset_index(drop=True).add_prefix("s")
+    )
+    same(read(overlapping.to_csv()), overlapping)
+    with pytest.raises(ValueError, match="running total"):
+        read(pd.DataFrame(draws).cumsum().to_csv())
+
+
+def test_money_positions_and_costs_are_not_returns(panel, read, same):
+    with pytest.raises(ValueError, match="is money"):
+        read((panel * 100).map("${:.2f}".format).to_csv())
+    with pytest.raises(ValueError, match="amounts of money"):
+        read((panel * 1234).set_axis(pd.bdate_range("2020", periods=60)).to_csv())
+    for name, values in [("position", np.sign(panel["value"]) / 5), ("turnover", rate(panel))]:
+        with pytest.raises(ValueError, match=f"'{name}'.*positions or costs"):
+            read(panel.assign(**{name: values}).to_csv())
+    factor = panel.rename(columns={"value": "turnover"})
+    same(read(factor.to_csv()), factor)
+
+
+def test_a_holiday_loses_no_price_move(read):
+    text = "date,oil\n2024-07-03,80\n2024-07-04,.\n2024-07-05,100\n"
+    assert read(text, prices=True)["oil"].tolist() == [0.25]
+
+
+@pytest.mark.parametrize("typo", [0.9, 9.0, -9.0])
+def test_one_wild_value_does_not_change_the_units(panel, read, same, typo):
+    panel = panel[["value"]].copy()
+    panel.iloc[30] = typo
+    same(read(panel.to_csv()), panel)

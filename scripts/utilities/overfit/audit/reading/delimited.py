@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ ENCODINGS = ["utf_16", "utf_8", "cp1252"]  # UTF-16 is recognised only by its by
 SEPARATORS = "\t;|,"  # the comma is last because it is also a decimal mark
 NO_SEPARATOR = "\x1f"
 LONE_DECIMAL_COMMA = re.compile(r"[-−(]?(\d{1,3}|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?\s?[%)]?")
+SPACED_FIGURES = re.compile(r"(\S+ )+-?\d*\.\d\S*")  # as numpy.savetxt and R's write.table write
 SAMPLE_CHARACTERS = 1 << 21
 BLOCK_BYTES = 1 << 26  # large, because Arrow pays for every column again in every block
 
@@ -66,7 +68,8 @@ def _separator(lines: list[str]) -> tuple[str, int]:
         shapes += [(count, separator, width) for width, count in widths.items() if width > 1]
     most = max((count for count, _, _ in shapes), default=0)
     if 4 * most <= len(lines):
-        return NO_SEPARATOR, 1
+        spaced = [line.count(" ") + 1 for line in lines if SPACED_FIGURES.fullmatch(line)]
+        return (" ", mode(spaced)) if 2 * len(spaced) > len(lines) else (NO_SEPARATOR, 1)
     separator = next(mark for count, mark, _ in shapes if 2 * count > most)
     return max(shape for shape in shapes if shape[1] == separator)[1:]
 
@@ -104,6 +107,8 @@ def _parse(data: bytes, separator: str, width: int) -> tuple[pa.Table, dict[int,
         fix = f"give every line {width} cells"
         limits.within(len(uneven), limits.UNEVEN_ROWS, "or more lines of another length", fix)
     _refuse_open_quote(uneven)
+    if table.num_rows and b'"' in data and (last := table.columns[-1][-1].as_py()).endswith("\n"):
+        _refuse_open_quote({table.num_rows + len(uneven) - 1: f'"{last}'})
     return table, {row: _split(text, separator) for row, text in uneven.items()}
 
 

@@ -17,6 +17,7 @@ MISSING = (
     r"|n/?a|n\.a\.?|<na>|-?nan|nat|null|none|missing|\\n|\.{1,3}|[-–—]{1,2}|#(n/a|nv|div/0!|value!"
     r"|ref!|num!|name\?|null!|wert!|zahl!|valeur!|n/d|n/b)|#n/a .*"
 )
+USUAL_MISSING = ["", "NA", "N/A", "#N/A", "null", "NULL", "None", ".", "-"]
 NUMBER = r"[-+−–($€£¥\s]*[.,]?\d[\d.,'’\s]*(e[-+−]?\d+)?[-−)%$€£¥\s]*"
 PLAIN = r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?"
 ONLY_DECIMAL = r"(^\D*0?{0}\d|{0}(\d{{1,2}}|\d{{4,}})(\D|$)|\d{{4}}{0}|{1}\d{{3}}{0}|{0}\d+[%e])"
@@ -31,6 +32,7 @@ class Numbers:
 
     values: Floats
     percent: Mask  # columns that had percent signs, and have been divided by 100
+    money: Mask  # columns that had currency signs
     text: Mask  # columns of words
     flaws: dict[int, str]  # column -> why it cannot be used; an error only if it is wanted
 
@@ -49,7 +51,8 @@ def read_numbers(table: Table, decimal: str | None, notes: list[str]) -> Numbers
     """Convert every column but the dates, many columns to a call."""
     n_rows, n_columns = len(table.lines), len(table.columns)
     values = np.full((n_rows, n_columns), np.nan, order="F")
-    numbers = Numbers(values, np.zeros(n_columns, bool), np.zeros(n_columns, bool), {})
+    percent, money, text = np.zeros((3, n_columns), bool)
+    numbers = Numbers(values, percent, money, text, {})
     written = []
     for position, column in enumerate(table.columns):
         if position == table.date_column:
@@ -64,7 +67,7 @@ def read_numbers(table: Table, decimal: str | None, notes: list[str]) -> Numbers
     step = max(BATCH_CELLS // n_rows, 1)
     for start in range(0, len(written), step):
         _read_batch(table, written[start : start + step], mark, numbers)
-    for position in np.flatnonzero(np.isinf(values).any(axis=0)):
+    for position in np.flatnonzero(np.isinf(values).any(axis=0)).tolist():
         where = _cell(table, position, np.isinf(values[:, position]))
         numbers.flaws[position] = f"{where}; correct it (a price of zero often causes this)."
     return numbers
@@ -87,13 +90,14 @@ def _read_batch(table: Table, batch: list[int], mark: str | None, numbers: Numbe
     chunks = [chunk for position in batch for chunk in table.columns[position].chunks]
     cells = pa.chunked_array(chunks, pa.string())
     shape = (len(batch), len(table.lines))
-    if mark != "," and (plain := _plain(cells)) is not None:
+    if (plain := _plain(cells, mark)) is not None:
         numbers.values[:, batch] = plain.reshape(shape).T
         return
     codes, texts = distinct(cells)
     values, percent, unread = (part[codes].reshape(shape) for part in _spelt(texts, mark))
     numbers.values[:, batch] = values.T
     numbers.percent[batch] = percent.any(axis=1)
+    numbers.money[batch] = matches(texts, ".*[$€£¥].*")[codes].reshape(shape).any(axis=1)
     unmarked = percent.any(axis=1, keepdims=True) & ~percent & (np.abs(values) > 0)
     for member in np.flatnonzero((unread | unmarked).any(axis=1)):
         position = batch[member]
@@ -112,13 +116,17 @@ def _read_batch(table: Table, batch: list[int], mark: str | None, numbers: Numbe
         numbers.flaws[position] = f"{where}, which is not clearly a number; {fix}."
 
 
-def _plain(cells: Column) -> Floats | None:
+def _plain(cells: Column, mark: str | None) -> Floats | None:
     """The quick way, for numbers as programs write them. None if any cell is written otherwise."""
+    if mark == ",":
+        if pc.any(pc.match_substring(cells, ".")).as_py():
+            return None
+        cells = pc.replace_substring(cells, ",", ".")
     sample = pc.utf8_trim_whitespace(cells.slice(len(cells) // 2, 50)).combine_chunks()
     if not matches(sample, f"{PLAIN}|{MISSING}").all():
         return None
     cells = pc.ascii_trim_whitespace(cells)
-    absent = pc.or_(pc.equal(cells, ""), pc.equal(cells, "NA"))
+    absent = pc.is_in(cells, pa.array(USUAL_MISSING))
     if pc.any(absent).as_py():
         cells = pc.if_else(absent, None, cells)
     try:

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from overfit.audit.reading.grid import Grid, Label, Rows
 from overfit.audit.reading.wording import line_span, listed, quoted
 
 UNIT = re.compile(
-    r"[(\[]?(in )?(%|per ?cent|pct|decimal|fraction|ratio|units?|usd|eur|gbp|[$€£]|-"
+    r"[(\[]?(in )?(%|per ?cent|pct|decimal|fraction|ratio|units?|usd|eur|gbp|[$€£]|:?-+:?"
     r"|yyyy-?mm(-?dd)?)[)\]]?",
     re.I,
 )
@@ -66,7 +65,9 @@ def read_header(grid: Grid, above: Rows, body: Rows, key: int, notes: list[str])
             chosen.remove(row)
     notes.append(f"The column names are on {line_span(chosen[0] + 1, chosen[-1] + 1)}.")
     levels = [_merged_cells_filled(rows[row], figures) for row in chosen[:-1]] + [rows[chosen[-1]]]
-    names = [rows[row][key] or None for row in chosen] if len(chosen) > 1 else [None]
+    names: list[str | None] = (
+        [rows[row][key] or None for row in chosen] if len(chosen) > 1 else [None]
+    )
     levels[-1] = [name or cell for name, cell in zip(index_names, levels[-1], strict=True)]
     return Header(list(zip(*levels, strict=True)), names, percent)
 
@@ -120,6 +121,7 @@ def _refuse_data_as_header(rows: dict[int, list[str]], figures: list[int], key: 
 
 def _merged_cells_filled(cells: list[str], figures: list[int]) -> list[str]:
     """A group's name is written once, above its first column."""
-    start, stop = figures[0], figures[-1] + 1
-    filled = accumulate(cells[start:stop], lambda left, cell: cell or left)
-    return [*cells[:start], *filled, *cells[stop:]]
+    filled = list(cells)
+    for position in range(figures[0] + 1, figures[-1] + 1):
+        filled[position] = cells[position] or filled[position - 1]
+    return filled

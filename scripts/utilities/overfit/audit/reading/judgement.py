@@ -5,11 +5,14 @@ import pandas as pd
 
 from overfit.audit.reading.grid import Mask
 from overfit.audit.reading.profiles import Profile, profile
+from overfit.audit.reading.units import periods_a_year
 from overfit.audit.reading.wording import COLUMNS, PRICES, UNITS, listed, quoted
 from overfit.stats.panel import Returns, as_panel
 
 PRICE_LEVELS = "prices or equity levels"
 GROSS_RETURNS = "gross returns (1 plus the return)"
+POSITION_NAME = "positions?|signal|weight|exposure"
+COST_NAME = "turnover|costs?|fees?|commission|drawdown"
 LARGEST_RATE = 0.02  # a period: above this, a column that is never negative is not interest
 
 
@@ -57,20 +60,27 @@ def refuse_non_returns_in_file(
     judged &= ~(measured.rarely_negative & (high <= LARGEST_RATE))
     if not declared and not (judged & (measured.low < 0)).any():
         judged = measured.varies & ~measured.named_rate & (measured.high > LARGEST_RATE)
-    wanders = (measured.persistence > 0.8) & (measured.count * (1 - measured.persistence) < 25)
     levels = _positive(measured) & ((measured.size > 0.5) | (measured.persistence > 0.8))
+    levels &= (measured.size > 0.5) | ~(judged & (measured.low < 0)).any()
     kinds = {
         GROSS_RETURNS: is_gross(measured),
         PRICE_LEVELS: levels & ~((measured.count < 8) & (measured.high > 2 * measured.low)),
         "signals or counts (whole numbers only)": measured.whole & (len(frame) >= 8),
     }
     if not declared:
-        one_sided = ((measured.low >= 0) | (measured.high <= 0)) & (measured.count >= 30)
+        one_sided = (measured.low >= 0) | (measured.high <= 0)
+        names = frame.columns.get_level_values(-1).astype(str)
+        positions = names.str.fullmatch(POSITION_NAME, case=False)
+        positions |= one_sided & names.str.fullmatch(COST_NAME, case=False)
+        judged |= positions & measured.varies
+        # Scaled by a guess of percent, a profit in dollars is an implausibly wild return.
+        wild = (scale < 1) & (size * np.sqrt(periods_a_year(frame.index)[0]) > 3) & (size > 0.05)
         kinds |= {
-            "a running total": wanders & (measured.count >= 20),
-            "weights or drawdowns (it never changes sign)": one_sided,
-            "amounts of money or basis points": size > 0.6,
+            "a running total": _wanders(measured, judged),
+            "weights or drawdowns (it never changes sign)": one_sided & (measured.count >= 30),
+            "amounts of money or basis points": wild | (size > 0.6),
         }
+        kinds = {"positions or costs, by its name": positions} | kinds
     for kind, found in kinds.items():
         if (found := found & judged).any():
             fix = _fix(frame, kind, alone=bool((found == judged).all() or levels[judged].all()))
@@ -81,6 +91,18 @@ def is_gross(measured: Profile) -> Mask:
     """Values near 1 that forget the past are 1 plus a return. A price remembers."""
     near_one = (measured.low < 1) & (measured.high > 1) & (np.abs(measured.size - 1) < 0.1)
     return _positive(measured) & near_one & (measured.count >= 24) & (measured.persistence < 0.3)
+
+
+def _wanders(measured: Profile, judged: Mask) -> Mask:
+    """Random walks. Overlapping returns are persistent too, but less so, and all together."""
+    reversion = measured.count * (1 - measured.persistence)  # about 4 for a walk of any length
+    slow = judged & (measured.count >= 20) & (measured.persistence > 0.8)
+    if not slow.any():
+        return slow
+    if np.median(reversion[judged]) < 10:
+        return slow & (reversion < 25)
+    among_returns = np.quantile(measured.persistence[judged], 0.5, method="lower") < 0.4
+    return slow & (reversion < 20) & among_returns
 
 
 def _positive(measured: Profile) -> Mask:

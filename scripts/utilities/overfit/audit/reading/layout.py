@@ -122,8 +122,9 @@ def _check_end(grid: Grid, last: int, rows: Rows, is_data: Mask, key: int) -> No
     if is_data.any():
         between = int(is_data.argmax())
         set_apart = rows[between] - last - 1 > between
-        words = (any(map(is_word, grid.row(row))) for row in rows[: min(between, 20)])
-        if set_apart and any(words) and not _is_spoilt(cells, key):
+        gap = (grid.row(row) for row in rows[: min(between, 20)])
+        has_header = any(any(row[:key] + row[key + 1 :]) or len(row) == 1 for row in gap)
+        if set_apart and has_header and not _is_spoilt(cells, key):
             return
     elif not _is_spoilt(cells, key):
         return

@@ -46,6 +46,27 @@ def refuse_other_layouts(table: Table, numbers: Numbers, dates: pd.DatetimeIndex
         raise ValueError(f"The dates run across the top; transpose it, to {ONE_ROW_A_PERIOD}.")
 
 
+def refuse_unread_dates(table: Table, numbers: Numbers) -> None:
+    """Dates left out as text would leave the rows in an unknown order, or wrongly side by side."""
+    for position in np.flatnonzero(numbers.text):
+        codes, texts = distinct(table.columns[position][:1000])
+        if table.date_column is None:
+            if table.names[position] == "date":
+                raise ValueError(
+                    f"Line {table.lines[0]} has {quoted(texts[0].as_py())} for a date; write every "
+                    "date as 2024-01-31."
+                )
+        elif position > table.date_column + 1 and matches(texts, STAMP).mean() > 0.5:
+            first_codes, first_texts = distinct(table.columns[table.date_column][:1000])
+            same = texts.take(codes).equals(first_texts.take(first_codes))
+            between = numbers.values[:, table.date_column + 1 : position]
+            if not (same or np.isnan(between).all() or numbers.text[position:].all()):
+                raise ValueError(
+                    f"Column {position + 1} holds other dates than column {table.date_column + 1}; "
+                    "put every series beside one column of dates."
+                )
+
+
 def in_date_order(frame: pd.DataFrame, lines: Rows, notes: list[str]) -> pd.DataFrame:
     """Sort the rows. A row repeated exactly counts once; two that disagree are an error."""
     if not isinstance(frame.index, pd.DatetimeIndex):

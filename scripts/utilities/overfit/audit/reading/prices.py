@@ -32,6 +32,9 @@ def closing_prices(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 def returns_from_prices(frame: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Each price over the one before, less 1. A risk-free column is a rate already, and stays."""
+    if closed := int((empty := np.isnan(frame.to_numpy()).all(axis=1)).sum()):
+        notes.append(f"Skipped {counted(closed, 'row')} with no price at all, such as a holiday.")
+        frame = frame[~empty]
     measured = profile(frame)
     prices, is_price = frame.to_numpy(), ~measured.named_rate
     if (gross := is_gross(measured) & is_price).any():

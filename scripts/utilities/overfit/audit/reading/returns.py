@@ -14,12 +14,17 @@ from overfit.audit.reading.judgement import refuse_non_returns_in_file
 from overfit.audit.reading.layout import NO_TABLE, find_table
 from overfit.audit.reading.long_format import from_long
 from overfit.audit.reading.parquet import parquet_table
-from overfit.audit.reading.periods import day, in_date_order, refuse_other_layouts
+from overfit.audit.reading.periods import (
+    day,
+    in_date_order,
+    refuse_other_layouts,
+    refuse_unread_dates,
+)
 from overfit.audit.reading.prices import closing_prices, returns_from_prices
 from overfit.audit.reading.profiles import named_rates, profile
 from overfit.audit.reading.selection import chosen, column_index, series_columns
 from overfit.audit.reading.units import doubtful_rates, judge_units, refuse_mixed_units
-from overfit.audit.reading.wording import SHEET, counted, listed, quoted
+from overfit.audit.reading.wording import COLUMNS, PRICES, SHEET, counted, listed, quoted
 from overfit.stats.checks import one_of
 
 MISSING_CODES = (-99.99, -999.0, -999.99, -9999.0)  # as data libraries write them
@@ -57,7 +62,9 @@ def read_returns(
     ]:
         if value is not None:
             one_of(name, value, choices)
-    wanted = [] if columns is None else [columns] if isinstance(columns, str | int) else [*columns]
+    wanted: list[Hashable] = (
+        [] if columns is None else [columns] if isinstance(columns, str | int) else [*columns]
+    )
     notes: list[str] = []
     with files.named_errors(path):
         table = _table(path, sheet, notes)
@@ -117,6 +124,7 @@ def _series(
     dates, used = read_dates(table, date_order, notes)
     numbers = read_numbers(table, decimal, notes)
     refuse_other_layouts(table, numbers, dates)
+    refuse_unread_dates(table, numbers)
     _blank_missing_codes(numbers.values, notes)
     others = [position for position in range(len(table.columns)) if position not in used]
     long = (
@@ -137,6 +145,11 @@ def _series(
     for position in sources:
         if position in numbers.flaws:
             raise ValueError(numbers.flaws[position])
+    if not prices and (money := numbers.money[sources]).any():
+        raise ValueError(
+            f"Column {listed(frame.columns[money])} is money, not returns; give {PRICES} for "
+            f"prices or equity, or choose the returns with {COLUMNS}."
+        )
     if np.isnan(frame.to_numpy()).all():
         raise ValueError(NO_TABLE)
     marked = frame.columns[numbers.percent[sources]].tolist()

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from overfit.audit.reading.grid import Mask
+from overfit.audit.reading.grid import Mask, spread
 from overfit.audit.reading.profiles import Profile
 from overfit.audit.reading.wording import COLUMNS, UNITS, quoted
 
@@ -20,21 +20,24 @@ def judge_units(
     live = unmarked & (measured.count > 0)
     if not live.any():
         return False, False
-    fewest, most = _periods_a_year(frame.index)
-    smooth = measured.rarely_negative & ((measured.persistence > 0.5) | (measured.count >= 30))
+    fewest, most = periods_a_year(frame.index)
+    never_negative = (measured.low >= 0) & (measured.count >= 30)
+    smooth = never_negative | (measured.rarely_negative & (measured.persistence > 0.5))
     risky = live & measured.varies & ~measured.named_rate & ~smooth
     if risky.any():
-        size = float(np.median(measured.size[risky]))
-        ruinous = measured.ruinous[risky].sum() / measured.count[risky].sum()
+        size = _typical_size(frame, risky) or float(np.median(measured.size[risky]))
+        ruinous = measured.ruinous[risky].sum()  # a decimal return cannot lose more than 1
+        often_ruinous = ruinous > max(2, 0.01 * measured.count[risky].sum())
         decimal = VOLATILITY_PER_SIZE * size * np.sqrt(most) < SURELY_DECIMAL
         volatility = VOLATILITY_PER_SIZE * size * np.sqrt(fewest)
-        percent = (volatility > SURELY_PERCENT and size > 0.2) or ruinous > 0.01
+        percent = (volatility > SURELY_PERCENT and size > 0.2) or often_ruinous
         leaning = not decimal and (says_percent or ruinous > 0 or volatility > 4 * SURELY_PERCENT)
     else:
         size = float(np.median(measured.size[live]))
-        decimal = measured.high[live].max() * most < 0.12  # two-place percent shows 0.01 a month
+        # Percent to two places is at least 0.01, which as a monthly decimal is 12% a year.
+        decimal = size * most < 0.1 and measured.high[live].max() * most < HIGHEST_ANNUAL_RATE
         percent = size * fewest > 1.5
-        leaning = not decimal and (says_percent or size * fewest > HIGHEST_ANNUAL_RATE)
+        leaning = not decimal and (says_percent or size * fewest > 0.1)
     if percent or (leaning and says_percent):
         why = "the header says so" if says_percent else f"a typical value is {size:.2g}"
         notes.append(f"The values are in percent, as {why}, and were divided by 100.")
@@ -67,7 +70,7 @@ def refuse_mixed_units(frame: pd.DataFrame, measured: Profile, unmarked: Mask) -
 
 def doubtful_rates(frame: pd.DataFrame, rates: Mask, notes: list[str]) -> bool:
     """Whether a risk-free column, now in decimals, is too large to be earned each period."""
-    annual = frame.loc[:, rates].mean() * _periods_a_year(frame.index)[0]
+    annual = frame.loc[:, rates].mean() * periods_a_year(frame.index)[0]
     for label, rate in annual[annual > HIGHEST_ANNUAL_RATE].items():
         notes.append(
             f"Column {quoted(label)} would earn {rate:.0%} a year: it may be an annual rate, or in "
@@ -76,7 +79,16 @@ def doubtful_rates(frame: pd.DataFrame, rates: Mask, notes: list[str]) -> bool:
     return bool((annual > HIGHEST_ANNUAL_RATE).any())
 
 
-def _periods_a_year(index: pd.Index) -> tuple[float, float]:
+def _typical_size(frame: pd.DataFrame, columns: Mask) -> float:
+    """The mean absolute value, judged so that neither one typo nor years in cash can move it."""
+    sample = np.ix_(spread(np.arange(len(frame)), 5000), spread(np.flatnonzero(columns), 200))
+    sizes = np.abs(frame.to_numpy()[sample])
+    sizes = sizes[sizes > 0]
+    # For a normal variable, the mean absolute value is about half the 90th percentile.
+    return float(np.quantile(sizes, 0.9, method="lower")) / 2 if sizes.size else 0.0
+
+
+def periods_a_year(index: pd.Index) -> tuple[float, float]:
     """The fewest and most periods that a year may hold. Without dates: monthly to daily."""
     if not isinstance(index, pd.DatetimeIndex) or len(index) < 2:
         return 12, 252
