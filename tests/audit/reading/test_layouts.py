@@ -219,3 +219,12 @@ def test_an_open_quote_in_a_remark_does_not_cut_the_history_short(panel, read):
     text = panel.assign(remark=["-"] * 24 + ["odd"] + ["-"] * 35).to_csv()
     with pytest.raises(ValueError, match=r"Line 26.*quotation mark"):
         read(text.replace("odd", '"odd'))
+
+
+def test_a_library_of_predictors_in_percent_with_ragged_starts(read, same):
+    rng = np.random.default_rng(0)
+    dates = pd.date_range("1926-01-01", periods=600, freq="BME", name="date")
+    names = ["Price", "Size", "High52", "DolVol", *(f"predictor{n}" for n in range(40))]
+    percent = pd.DataFrame(rng.standard_t(4, (600, 44)) * rng.uniform(0.7, 7, 44), dates, names)
+    percent = percent.mask(np.arange(600)[:, None] < rng.integers(1, 590, 44))
+    same(read(percent.to_csv(na_rep="NA")), percent / 100)

@@ -32,8 +32,8 @@ def from_long(
 
     None if the file is not long: no columns tell apart the rows that share a date.
     """
-    periods, index = pd.factorize(dates, sort=True)
-    if len(dates) < 1.1 * len(index):
+    periods = pd.factorize(dates)[0]
+    if len(dates) < 1.1 * (periods.max() + 1):
         return None
     asked = {name: [p for p in matching(table.labels, name) if p in others] for name in columns}
     picked = list(dict.fromkeys(p for found in asked.values() for p in found))
@@ -53,9 +53,28 @@ def from_long(
     if rest := [table.labels[p] for p in others if p not in (value, *keys, *shared)]:
         notes.append(f"Left out: column {listed(rest)}.")
 
+    frame = _spread(table, numbers, dates, periods, keys, value, shared, notes)
+    remaining = [name for name, found in asked.items() if not found]
+    if remaining:
+        remaining += [table.labels[p] for p in shared if p in picked]
+    return frame, [value] * (frame.shape[1] - len(shared)) + shared, remaining
+
+
+def _spread(
+    table: Table,
+    numbers: Numbers,
+    dates: pd.DatetimeIndex,
+    periods: Rows,
+    keys: dict[int, Rows],
+    value: int,
+    shared: list[int],
+    notes: list[str],
+) -> pd.DataFrame:
+    """Column `value` as one column for each combination of `keys`, then the `shared` columns."""
+    index = dates.unique()
     series = _combined(list(keys.values()))
     n_series = int(series.max()) + 1
-    limits.within(n_series, limits.COLUMNS, f"different values of {names}")
+    limits.within(n_series, limits.COLUMNS, "strategies")
     limits.within(len(index) * n_series, limits.RETURNS, "dates times strategies")
     cells = series * len(index) + periods
     if np.bincount(cells).max() > 1:
@@ -69,11 +88,7 @@ def from_long(
     labels = [tuple(map(str.strip, label)) for label in zip(*parts, strict=True)]
     labels += [(joined(table.labels[p]), *[""] * (len(keys) - 1)) for p in shared]
     header = column_index(labels, [joined(table.labels[p]) for p in keys], notes)
-    frame = pd.DataFrame(wide.T, index.rename("date"), header, copy=False)
-    remaining = [name for name, found in asked.items() if not found]
-    if remaining:
-        remaining += [table.labels[p] for p in shared if p in picked]
-    return frame, [value] * n_series + shared, remaining
+    return pd.DataFrame(wide.T, index.rename("date"), header, copy=False)
 
 
 def _named(table: Table, figures: list[int], patterns: list[str]) -> list[int]:

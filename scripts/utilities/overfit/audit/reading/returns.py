@@ -8,7 +8,7 @@ import pandas as pd
 from overfit.audit.reading import files
 from overfit.audit.reading.calendars import ORDERS
 from overfit.audit.reading.dates import read_dates
-from overfit.audit.reading.figures import read_numbers
+from overfit.audit.reading.figures import Numbers, read_numbers
 from overfit.audit.reading.grid import Mask, Table
 from overfit.audit.reading.judgement import refuse_non_returns_in_file
 from overfit.audit.reading.layout import NO_TABLE, find_table
@@ -142,6 +142,17 @@ def _series(
     if wanted:
         kept = chosen(frame.columns.tolist(), wanted, notes)
         frame, sources = frame.iloc[:, kept], [sources[position] for position in kept]
+    _refuse_unusable(frame, numbers, sources, prices)
+    marked = frame.columns[numbers.percent[sources]].tolist()
+    if marked:
+        notes.append(f"Values with a % sign, in {counted(len(marked), 'column')}, became decimals.")
+    return in_date_order(frame, table.lines, notes), marked
+
+
+def _refuse_unusable(
+    frame: pd.DataFrame, numbers: Numbers, sources: list[int], prices: bool
+) -> None:
+    """Faults count only in the columns that were kept. `sources` are their places in the file."""
     for position in sources:
         if position in numbers.flaws:
             raise ValueError(numbers.flaws[position])
@@ -152,10 +163,6 @@ def _series(
         )
     if np.isnan(frame.to_numpy()).all():
         raise ValueError(NO_TABLE)
-    marked = frame.columns[numbers.percent[sources]].tolist()
-    if marked:
-        notes.append(f"Values with a % sign, in {counted(len(marked), 'column')}, became decimals.")
-    return in_date_order(frame, table.lines, notes), marked
 
 
 def _blank_missing_codes(values: np.ndarray, notes: list[str]) -> None:
