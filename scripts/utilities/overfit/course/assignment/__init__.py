@@ -1,0 +1,1 @@
+"""An assignment in which each student audits a search whose truth only the instructor knows."""
