@@ -1,9 +1,13 @@
+import os
+
 import pytest
 
 from overfit.course.explorer import Explorer, lucky_ceiling, lucky_mean
 from publish.browser import PHONE, chromium, find_chromium
 
-pytestmark = pytest.mark.skipif(not find_chromium(), reason="needs Chromium or Chrome")
+pytestmark = pytest.mark.skipif(
+    not (find_chromium() or os.environ.get("CI")), reason="needs Chromium or Chrome"
+)
 
 
 @pytest.fixture(scope="module")
