@@ -1,0 +1,141 @@
+"""Mark one student's answers against their panel. The truth plays no part."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from overfit.audit.verdict import VERDICTS, Thresholds, conventional_verdict, pvalue_band
+from overfit.course.assignment.answers import Submission
+from overfit.course.assignment.panels import TRIALS, YEAR
+from overfit.course.mistakes import Figure, headline_figures
+from overfit.stats.champion import champion_test
+from overfit.stats.checks import Floats
+from overfit.stats.cscv import cscv_pbo
+
+BLOCKS, RESAMPLES = 10, 1000
+OTHER_BLOCKS = (16, 8, 12)  # the paper and `overfit audit` use 16
+TOLERANCE = {
+    "annual_sharpe": 0.005,
+    "psr": 0.001,
+    "sr_star": 0.0005,
+    "dsr": 0.001,
+    "pbo": 0.001,
+    "pvalue": 0.001,
+}
+_SHARED = ("champion", "annual_sharpe", "psr", "sr_star", "dsr", "pbo")
+FIGURES = {"conventional": _SHARED, "calibrated": (*_SHARED, "pvalue")}
+DECIDED_BY = {"conventional": ("pbo", "dsr"), "calibrated": ("pvalue",)}
+DECISION_MARKS = 2  # once for the right decision, and once for following from one's own figures
+
+
+class Mark(NamedTuple):
+    marks: int
+    comment: str = ""
+
+
+def out_of(rule: str) -> int:
+    return len(FIGURES[rule]) + 2 * DECISION_MARKS
+
+
+def right_figures(returns: Floats, rule: str) -> dict[str, Figure]:
+    """Each figure that the rule's brief asks for, with its fair variants and its usual slips."""
+    figures = headline_figures(returns, periods_per_year=YEAR, n_folds=BLOCKS)
+    if rule == "calibrated":
+        p = champion_test(returns, n_resamples=RESAMPLES, progress=False).pvalue
+        # Another seed, or another NumPy, resamples differently: three errors of a difference.
+        error = 3 * np.sqrt(2 * p * (1 - p) / RESAMPLES)
+        figures["pvalue"] = Figure(p, (), (p - error, p + error))
+    return figures
+
+
+def decision_on(values: Iterable[float], rule: str) -> str:
+    """What the rule makes of the figures in DECIDED_BY."""
+    figures = [min(max(value, 0.0), 1.0) for value in values]
+    if rule == "conventional":
+        return conventional_verdict(*figures)
+    return pvalue_band(figures[0], Thresholds())
+
+
+def fair_decisions(figures: dict[str, Figure], rule: str) -> list[str]:
+    """Every decision that figures good enough for full marks could lead to."""
+    ranges = []
+    for name in DECIDED_BY[rule]:
+        fair = (figures[name].right, *figures[name].also_right)
+        ranges.append((min(fair) - TOLERANCE[name], max(fair) + TOLERANCE[name]))
+    reached = {decision_on(corner, rule) for corner in product(*ranges)}
+    return [verdict for verdict in VERDICTS if verdict in reached]
+
+
+def mark_answers(
+    answers: Submission, returns: Floats, figures: dict[str, Figure], rule: str
+) -> dict[str, Mark]:
+    """A Mark for each figure and for the decision. An unreadable answer loses only its own."""
+    markers: dict[str, Callable[[], Mark]] = {
+        name: partial(_figure, answers, name, figures[name], returns) for name in FIGURES[rule]
+    }
+    markers["champion"] = partial(_champion, answers, figures["champion"])
+    markers["decision"] = partial(_decision, answers, figures, rule)
+    marks = {}
+    for name, marker in markers.items():
+        try:
+            marks[name] = marker()
+        except ValueError as unreadable:
+            marks[name] = Mark(0, str(unreadable))
+    return marks
+
+
+def _champion(answers: Submission, figure: Figure) -> Mark:
+    if (given := answers.champion()) == figure.right:
+        return Mark(1)
+    slip = figure.likely_mistake(given)
+    reason = slip.diagnosis if slip else ""
+    return Mark(0, f"You gave {TRIALS[given]}; it is {TRIALS[figure.right]}. {reason}".strip())
+
+
+def _figure(answers: Submission, name: str, figure: Figure, returns: Floats) -> Mark:
+    given = answers.number(name)
+    if figure.accepts(given, TOLERANCE[name]):
+        return Mark(1)
+    reason = _diagnosis(name, given, figure, returns)
+    return Mark(0, f"You gave {given:.4g}; it is {figure.right:.4f}. {reason}".strip())
+
+
+def _diagnosis(name: str, given: float, figure: Figure, returns: Floats) -> str:
+    near = TOLERANCE[name]
+    if any(given == round(figure.right, places) for places in (1, 2, 3)) and given not in (0, 1):
+        return "This is rounded too far; give four decimal places."
+    if slip := figure.likely_mistake(given, near):
+        return slip.diagnosis
+    for blocks in OTHER_BLOCKS if name == "pbo" else ():
+        if abs(cscv_pbo(returns, blocks, progress=False).pbo - given) <= near:
+            return f"This is PBO with {blocks} blocks; the brief asks for {BLOCKS}."
+    return "No usual mistake gives this."
+
+
+def _decision(answers: Submission, figures: dict[str, Figure], rule: str) -> Mark:
+    given, fair = answers.decision(), fair_decisions(figures, rule)
+    own = _own_decisions(answers, rule)
+    comments = []
+    if given not in fair:
+        comments.append(f"On the right figures the rule says {' or '.join(fair)}.")
+    elif len(fair) > 1:
+        comments.append(f"Borderline: the rule could say {' or '.join(fair)}.")
+    if not own:
+        needed = " and ".join(DECIDED_BY[rule])
+        comments.append(f"It rests on nothing without {needed}, from 0 to 1.")
+    elif given not in own:
+        comments.append(f"On your own figures the rule says {' or '.join(own)}.")
+    elif given not in fair:
+        comments.append("It does follow from your own figures.")
+    return Mark(DECISION_MARKS * ((given in fair) + (given in own)), " ".join(comments))
+
+
+def _own_decisions(answers: Submission, rule: str) -> list[str]:
+    try:
+        own = {name: Figure(answers.number(name)) for name in DECIDED_BY[rule]}
+    except ValueError:
+        return []
+    return fair_decisions(own, rule) if all(0 <= f.right <= 1 for f in own.values()) else []
