@@ -1,0 +1,26 @@
+"""Studies that the book runs in a temporary folder, so that a render leaves nothing behind."""
+
+from dataclasses import replace
+
+from overfit.audit.report import AuditReport
+
+UNCOMMITTED = "not committed to git before the first trial"
+
+
+def outside_git(report: AuditReport) -> AuditReport:
+    """The report of a study that is in no repository, worded alike with or without git installed.
+
+    Without git a study says that it could not check. In a temporary folder we know the answer.
+
+    >>> import tempfile
+    >>> from overfit.audit.study import Study
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     study = Study.create(folder, hypothesis="Up", universe="Toy", periods_per_year=12)
+    ...     _ = study.record([0.01, -0.02, 0.03])
+    ...     outside_git(study.audit()).study.git
+    'not committed to git before the first trial'
+    """
+    if report.study is None or report.study.git_commit is not None:
+        raise ValueError("The report is not that of an uncommitted study; show it as it is.")
+    flags = tuple(flag.replace(report.study.git, UNCOMMITTED) for flag in report.flags)
+    return replace(report, study=replace(report.study, git=UNCOMMITTED), flags=flags)
