@@ -11,6 +11,7 @@ from overfit.stats.champion import champion_test
 from overfit.stats.exposure import Exposure
 from overfit.stats.overlap import overlaps, undo_overlaps
 from overfit.stats.panel import as_panel
+from overfit.stats.serial import pool
 
 
 def promoted(design, n_searches):
@@ -118,3 +119,12 @@ def test_overlaps_are_recognised_and_undone_even_when_compounded(span):
 def test_ordinary_persistence_is_not_an_overlap(ar1):
     returns = simulate_garden(240, 300, ar1=ar1, seed=6).returns
     assert np.mean(overlaps(returns - returns.mean(axis=0)) > 1) < 0.01
+
+
+def test_pooling_spares_a_persistent_trial_but_gives_no_credit_for_a_lucky_low_one():
+    rng = np.random.default_rng(7)
+    measured = np.r_[0.25, -0.25, rng.normal(0, 0.06, 300)]
+    slips = rng.normal(0, 0.06, (500, 302)).astype(np.float32)
+    pooled, _ = pool(measured, slips, np.zeros(500, dtype=int))
+    assert pooled[0] == 0.25
+    assert np.abs(pooled[1:]).max() < 0.07

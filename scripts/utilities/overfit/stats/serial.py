@@ -40,7 +40,7 @@ def pool(
     """Pull the trials' persistence towards their average, as far as their spread is only noise.
 
     `slips` is resamples x N. Also gives the error that pooling leaves in each resample's `chosen`
-    trial. This is James and Stein's rule, except that a trial which stands apart keeps its own.
+    trial. This is James and Stein's rule, except that a trial far above the rest keeps its own.
     """
     noise = np.einsum("bn,bn->n", slips, slips, dtype=float) / len(slips)
     live = noise > 0
@@ -49,7 +49,7 @@ def pool(
     gaps = (persistence - persistence[live].sum() / n_live) * live
     own_noise = max(noise.sum() - n_live * np.mean(shared**2), 0.0)
     pull = min(1.0, max(1 - 2 / max(n_live - 1, 1), 0) * own_noise / max(gaps @ gaps, 1e-12))
-    pulls = pull * (gaps**2 <= APART**2 * own_noise / n_live)
+    pulls = pull * (gaps <= APART * np.sqrt(own_noise / n_live))
     own = slips[np.arange(len(slips)), chosen] - shared
     return persistence - pulls * gaps, shared + np.sqrt(1 - pulls[chosen]) * own
 
