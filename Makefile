@@ -31,9 +31,10 @@ refresh: labs
 test: lint book
 	$(RUN) python -m pytest --nbval --nbval-current-env --numprocesses auto --maxprocesses 4 --dist loadscope
 
+# The folders are named because ruff reads .gitignore only in a git checkout.
 lint:
-	$(RUN) python -m ruff check
-	$(RUN) python -m ruff format --check
+	$(RUN) python -m ruff check scripts tests labs
+	$(RUN) python -m ruff format --check scripts tests labs
 	$(RUN) python -m mypy
 
 bench:

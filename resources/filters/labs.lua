@@ -20,9 +20,7 @@ function Div(div)
   end
   local name = div.attributes.notebook .. ".ipynb"
   local file = io.open(pandoc.path.join({ quarto.project.directory, "labs", name }))
-  if not file then
-    return nil
-  end
+  assert(file, "labs/" .. name .. " is missing. Run `make labs`.")
   local notebook = quarto.json.decode(file:read("a"))
   file:close()
 

@@ -12,7 +12,7 @@
 )
 
 #set par(leading: 0.62em, spacing: 1em)
-#set image(width: 86%)
+#set image(width: 78%)
 #show table: set text(size: 9.5pt)
 #show table: set par(justify: false)
 #show table: set table(inset: (x: 5pt, y: 4pt))
@@ -26,3 +26,11 @@
   show ".": none
   it
 } else { it }
+
+// Code is not justified, and 80 characters fit on a line.
+#let highlighted = Skylighting
+#let Skylighting(..lines) = {
+  set par(justify: false)
+  set text(size: 9.6pt)
+  highlighted(..lines)
+}

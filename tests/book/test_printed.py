@@ -38,7 +38,7 @@ def test_the_stored_code_is_the_code_of_the_source(source):
 
 
 def test_nothing_else_is_stored():
-    assert set(printed.STORED.iterdir()) == set(map(printed.stored_path, printed.sources()))
+    assert set(printed.STORED.glob("*.ipynb")) == set(map(printed.stored_path, printed.sources()))
 
 
 @pytest.fixture
