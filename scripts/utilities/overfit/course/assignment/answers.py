@@ -1,7 +1,7 @@
 """Read a submission: lines of `name: value`, taken as text and never run."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,10 +19,10 @@ FIELDS = {heading_key(name): name for name in ("format", "assignment", "id", *AN
 FIELDS |= {"studentid": "id", "studentnumber": "id", "verdict": "decision"}
 FIELDS |= {"annualsharperatio": "annual_sharpe", "annualisedsharpe": "annual_sharpe"}
 
-LINE = re.compile(r"([^:=,;\t]*)[:=,;\t](.*)")
-NUMBER = re.compile(r"([-+]?(?:\d+[.,]?|[.,]\d+|\d+[.,]\d+)(?:e[-+]?\d{1,3})?) ?(%?)", re.ASCII)
+LINE = re.compile(r"([^:\uff1a=,;\t]*)[:\uff1a=,;\t](.*)")
+NUMBER = re.compile(r"([-+]?(?:\d+[.,]?|[.,]\d+|\d+[.,]\d+)(?:e[-+]?\d{1,3})?) ?(%?)")
 PASTED = re.compile(r"(?:np|numpy)\.(?:float|int|str_)\d*\('?([^']*)'?\)")  # a notebook's output
-WRAPPING = " \t\"'‘’“”`,;"
+WRAPPING = " \t\"'\u2018’“”`;"
 
 
 @dataclass(frozen=True)
@@ -97,24 +97,36 @@ def read_submission(path: Path) -> Submission:
 def parse(text: str) -> Submission:
     """The fields of an answer file. Lines that are neither fields nor comments are kept aside."""
     fields: dict[str, list[str]] = {}
-    unread = []
-    for line in unicodedata.normalize("NFKC", text).replace("\ufeff", "").splitlines():
-        line = line.strip(WRAPPING + "{}")
-        if not line or line.startswith("#"):
+    unread, last = [], ""
+    for line, name, value in _lines(text):
+        # "PBO, though, is high" goes on with the reason; it is not a second answer.
+        if last == "reason" and (name is None or (name in fields and " " in value)):
+            fields[last] = [" ".join([*fields.get(last, []), line])]
             continue
-        found = LINE.fullmatch(line)
-        label, value = found.groups() if found else (line, "")
-        name = FIELDS.get(heading_key(re.sub(r"(?i)sr\*", "sr_star", label)))
+        if name is None and last and last not in fields:  # typed on the line below its label
+            name, value = last, _bare(last, line)
         if name is None:
             unread.append(line)
-        elif (value := _bare(name, value)) and value not in fields.setdefault(name, []):
+            continue
+        last = name
+        if value and value not in fields.setdefault(name, []):
             fields[name].append(value)
-    submission = Submission(fields, tuple(unread))
     if fields.keys().isdisjoint(ANSWERS):
         raise ValueError("The file has no answers in it, such as 'pbo: 0.1234'.")
     if (stated := fields.get("format", [str(FORMAT)])) != [str(FORMAT)]:
         raise ValueError(f"The file has format {listed(stated)}; this version reads {FORMAT}.")
-    return submission
+    return Submission(fields, tuple(unread))
+
+
+def _lines(text: str) -> Iterator[tuple[str, str | None, str]]:
+    """Each line that is not a comment, with the field it names, if any, and its value."""
+    for raw in text.replace("\ufeff", "").replace("\xa0", " ").splitlines():
+        line = _unwrapped(raw.strip().strip("{}"))
+        if line and not line.startswith("#"):
+            found = LINE.fullmatch(line)
+            label, value = found.groups() if found else (line, "")
+            name = FIELDS.get(heading_key(re.sub(r"(?i)sr\*", "sr_star", label)))
+            yield line, name, _bare(name, value) if name else ""
 
 
 def _bare(name: str, value: str) -> str:
@@ -122,6 +134,9 @@ def _bare(name: str, value: str) -> str:
     if name not in ("id", "reason"):
         value = value.partition("#")[0]
     elif name == "id":
-        value = re.sub(r"(?<=\S)\s+#.*", "", value)
-    value = value.rstrip(WRAPPING).lstrip(WRAPPING.replace(",", ""))  # ",5" is a half
-    return value if name == "reason" else value.removesuffix(".") or value
+        value = value.strip().partition(" #")[0]  # some registries write #123
+    return _unwrapped(value if name == "reason" else value.rstrip().removesuffix("."))
+
+
+def _unwrapped(text: str) -> str:
+    return text.rstrip(WRAPPING + ",").lstrip(WRAPPING)  # ",5" is a half

@@ -127,7 +127,8 @@ def _chosen(attempts: list[Row]) -> Row:
     if len(answers) == 1:
         return min(attempts, key=lambda attempt: attempt["status"] == "marked") | {"file": files}
     each = "; ".join(f"{attempt['file']} earns {attempt['mark']}" for attempt in attempts)
-    return {"status": "several", "file": files, "notes": f"Keep one and mark again: {each}."}
+    notes = [f"Keep one and mark again: {each}.", *(attempt["notes"] for attempt in attempts)]
+    return {"status": "several", "file": files, "notes": " ".join(filter(None, notes))}
 
 
 def _debrief(search: Search, figures: dict[str, Figure], rule: str) -> Row:

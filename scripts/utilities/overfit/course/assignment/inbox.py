@@ -30,8 +30,14 @@ def sort_inbox(folder: Path, record: Record) -> dict[str | None, list[Received]]
     """Each student's files by `id_key`; under None, the files that are nobody's."""
     owned = defaultdict(list)
     for path in _files(folder):
-        key, received = _received(path, path.relative_to(folder).as_posix(), record)
+        file = path.relative_to(folder).as_posix()
+        in_path = {key for key in _possible_ids(file) if key in record.students}
+        by_path = in_path.pop() if len(in_path) == 1 else None
+        key, received = _received(path, file, by_path, record)
         owned[key].append(received)
+        if by_path not in (None, key):
+            note = f"The path has this student's id, but the file states {quoted(key)}."
+            owned[by_path].append(Received(file, None, "check", note))
     return owned
 
 
@@ -51,10 +57,10 @@ def _files(folder: Path) -> list[Path]:
     return sorted(found + [Path(error.filename) for error in unopened])
 
 
-def _received(path: Path, file: str, record: Record) -> tuple[str | None, Received]:
+def _received(
+    path: Path, file: str, by_path: str | None, record: Record
+) -> tuple[str | None, Received]:
     """The id in a file says whose it is. Failing that, an id in its path does."""
-    in_path = {key for key in _possible_ids(file) if key in record.students}
-    by_path = next(iter(in_path)) if len(in_path) == 1 else None
     try:
         answers = read_submission(path)
     except ValueError as error:
@@ -85,5 +91,5 @@ def _possible_ids(file: str) -> Iterator[str]:
     for position, first in enumerate(words):
         for last in words[position : position + 6]:
             run = file[first.start() : last.end()]
-            if len(run) >= 4:  # the 1 of "answers (1).txt" is nobody's id
+            if len(run) >= 4 or not run.isdigit():  # the 1 of "answers (1).txt" is nobody's id
                 yield id_key(run)

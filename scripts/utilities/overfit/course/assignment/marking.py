@@ -100,7 +100,7 @@ def _figure(answers: Submission, name: str, figure: Figure, returns: Floats) -> 
     if figure.accepts(given, TOLERANCE[name]):
         return Mark(1)
     reason = _diagnosis(name, given, figure, returns)
-    return Mark(0, f"You gave {given:.4g}; it is {figure.right:.4f}. {reason}".strip())
+    return Mark(0, f"You gave {answers.text(name)}; it is {figure.right:.4f}. {reason}".strip())
 
 
 def _diagnosis(name: str, given: float, figure: Figure, returns: Floats) -> str:

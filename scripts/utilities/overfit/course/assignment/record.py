@@ -50,7 +50,7 @@ class Record:
         if search.sha256 != entry.sha256:
             raise ValueError(
                 f"The panel of {quoted(entry.id)} now comes out differently from the one handed "
-                f"out. Run `pip install {self.made_with}`, the versions that made it, and try again."
+                f"out. Run `pip install {self.made_with}`, which made it, and try again."
             )
         return search
 
