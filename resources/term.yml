@@ -1,4 +1,5 @@
-# What changes from term to term.
+# What changes from term to term. Edit this file, then run `make term`.
+# Put quotes round any text that holds a colon or a #.
 course: "Week 10: Backtesting and Validation"
 term: Spring 2027
 dates:
@@ -6,5 +7,8 @@ dates:
   lab: 2027-03-17
   assignment_due: 2027-03-26
 instructor: The course team
-# What students give to `pip install`: a git URL, a wheel or the path of a clone.
-install_source: "."
+# What students give to `pip install`: the wheel in their folder, or an address where you put it.
+# Do not name the repository, which holds the labs' solutions.
+install_source: overfit_metrics-1.0.0-py3-none-any.whl
+# For the assignment: the registry's CSV or Excel file. Keep it in _private/, which git ignores.
+# class_list: _private/class.csv

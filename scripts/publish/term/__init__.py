@@ -1,0 +1,7 @@
+"""A term's teaching from one command: a folder for the students, and one for the instructor.
+
+settings -> hand-out, wheel, book, solved labs    pack
+         -> slides, plan, rubric, samples, exam   lecture, samples, exam, documents
+         -> checks                                leaks, drift
+         -> _term/<term>/                         folders
+"""

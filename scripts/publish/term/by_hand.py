@@ -1,0 +1,38 @@
+"""PBO on four blocks, split by split, as the class and the exam candidates work it."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import pandas as pd
+
+from overfit.course.book import table
+
+PLACES = ("first", "second", "last")
+
+
+class Replay(NamedTuple):
+    chosen: str
+    champion: str
+    later: list[int]
+    place: str
+    counts: float
+
+
+def replays(returns: pd.DataFrame) -> list[Replay]:
+    """The six splits of four rows, among three strategies that never tie."""
+    found = []
+    for chosen in combinations(returns.index, 2):
+        champion = returns.loc[list(chosen)].sum().idxmax()
+        later = returns.drop(list(chosen)).sum()
+        ahead = int((later > later[champion]).sum())
+        name = "{} and {}".format(*chosen)
+        found.append(Replay(name, champion, later.tolist(), PLACES[ahead], ahead / 2))
+    return found
+
+
+def pbo(returns: pd.DataFrame) -> float:
+    return sum(replay.counts for replay in replays(returns)) / 6
+
+
+def block_table(returns: pd.DataFrame) -> str:
+    return table(returns.T.add_prefix("Block ").rename_axis("Strategy")).markdown
