@@ -1,0 +1,137 @@
+"""Checks on trading rules: above all, that a position never uses the period it is held in."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from overfit.course.checks.feedback import Wrong, call, check, floats, judge, require, same
+from overfit.course.gardens import generate_noise_strategies
+from overfit.course.moving_average import moving_average_positions
+from overfit.course.rules import rule_returns
+from overfit.stats.checks import Floats
+
+UNLAGGED = (
+    "The signal is unlagged: a position changes when data from its own period or later change, "
+    "and nobody had those data when the trade was made."
+)
+STALE = "The signal is lagged twice; the previous period's data are known, so use them."
+
+
+def on_rows(answer: Any, data: pd.Series | pd.DataFrame) -> Floats:
+    """One value for each cell of `data`. Early rows may be missing, and become NaN."""
+    labelled = isinstance(answer, pd.Series | pd.DataFrame)
+    if labelled and len(answer) and answer.index.isin(data.index).all():
+        require(
+            answer.index.max() == data.index[-1],
+            "The result stops early. Use the function's arguments, not the notebook's variables.",
+        )
+        answer = answer.astype(float).reindex(data.index)
+        if answer.ndim == data.ndim == 2 and set(answer.columns) == set(data.columns):
+            answer = answer[data.columns]
+    values = floats(answer)
+    require(
+        values.shape == data.shape,
+        f"The result has shape {values.shape} where {data.shape} is needed. Give a value for each "
+        "period, using the function's arguments and not the notebook's variables.",
+    )
+    return values
+
+
+def honest_positions(rule: Callable[[Any], Any], data: pd.Series | pd.DataFrame) -> Floats:
+    """What `rule` holds, provided that rewriting the future changes nothing held until then."""
+
+    def held(history: Any) -> Floats:
+        return np.nan_to_num(on_rows(rule(history), data))
+
+    positions = held(data)
+    # A rule is most easily tipped over on the days when it trades.
+    trades = np.flatnonzero(np.diff(positions.reshape(len(data), -1), axis=0).any(axis=1)) + 1
+    for row in trades[[len(trades) // 3, len(trades) // 2, -1]] if len(trades) else [-2]:
+        for sign in (1, -1):
+            rewritten = data.copy()
+            rewritten.iloc[row:] *= 20.0 ** (sign * np.resize([1, -1], data.shape[1:]))
+            require(same(held(rewritten)[: row + 1], positions[: row + 1]), UNLAGGED)
+    return positions
+
+
+@check
+def trend(rule: Any) -> str:
+    """`rule(prices, fast, slow)` is 1 if the fast average was above the slow, and otherwise -1."""
+    prices = pd.Series(100 * np.exp(0.01 * generate_noise_strategies(400, 1, seed=0).cumsum()))
+    for fast, slow in ((3, 10), (8, 30)):
+        _judge_trend(rule, prices, fast, slow)
+    return "Each position uses only the closes before its own day."
+
+
+def _judge_trend(rule: Any, prices: pd.Series, fast: int, slow: int) -> None:
+    values = honest_positions(lambda history: call(rule, history, fast, slow), prices)[slow + 1 :]
+    right = moving_average_positions(prices, fast, slow, "long_short").to_numpy()
+    slips = [
+        (STALE, right[:-1]),
+        ("Long and short are swapped.", -right[1:]),
+        ("This goes flat when the fast average is below the slow; go short.", right[1:] > 0),
+    ]
+    judge(values, [right[1:]], slips, "Compare the plain means of `fast` and of `slow` closes.")
+
+
+@check
+def rotation(rule: Any) -> str:
+    """`rule(returns, lookback, top)` holds the `top` best assets of the last `lookback` periods."""
+    returns = _assets()
+    for lookback, top in ((3, 2), (6, 3)):
+        _judge_rotation(rule, returns, lookback, top)
+    return "It holds past winners in equal parts, and knows nothing of the month it holds them in."
+
+
+def _judge_rotation(rule: Any, returns: pd.DataFrame, lookback: int, top: int) -> None:
+    weights = honest_positions(lambda history: call(rule, history, lookback, top), returns)
+    rows = range(lookback + 1, len(returns))
+    held = weights[rows] != 0
+    require((held.sum(axis=1) == top).all(), f"With top={top}, hold that many in every period.")
+    require(same(weights[rows], held / top), "The weights should be equal, and add up to 1.")
+
+    def holds_the_best(history: Floats, lag: int = 0) -> bool:
+        scores = np.array([history[row - lag - lookback : row - lag].sum(axis=0) for row in rows])
+        return all(s[h].min() > s[~h].max() for s, h in zip(scores, held, strict=True))
+
+    values = returns.to_numpy()
+    if not (holds_the_best(values) or holds_the_best(np.log1p(values))):
+        require(not holds_the_best(-values), "The ranks are reversed: this holds the losers.")
+        require(not holds_the_best(values, lag=1), STALE)
+        raise Wrong("An asset left out did better over the last `lookback` periods than one held.")
+
+
+@check
+def net_returns(function: Any) -> str:
+    """`function(weights, returns, cost)` gives a portfolio's return after the cost of trading."""
+    returns, cost = _assets(), 0.004
+    draws = np.random.default_rng(0).dirichlet(np.ones(returns.shape[1]), len(returns))
+    weights = pd.DataFrame(draws, returns.index, returns.columns)
+    values = on_rows(call(function, weights, returns, cost), returns.iloc[:, 0])
+
+    def earned(charge: float, book: pd.DataFrame = weights) -> Floats:
+        # The first periods depend on what was held before the start, which the task leaves open.
+        return rule_returns(book, returns, cost=charge).to_numpy()[2:]
+
+    slips = [
+        ("No cost was paid. Do purchases and sales cancel in your sum?", earned(0)),
+        ("Only one side of each switch was charged; pay on sales and purchases.", earned(cost / 2)),
+        ("Each trade was charged twice.", earned(2 * cost)),
+        ("The cost was added; take it away.", 2 * earned(0) - earned(cost)),
+        ("The cost was charged on what is held; charge it on what changes.", earned(0) - cost),
+        ("The weights are lagged already.", earned(cost, weights.shift(fill_value=0))),
+        (
+            "The weights are lagged already.",
+            earned(0, weights.shift(fill_value=0)) + earned(cost) - earned(0),
+        ),
+    ]
+    hint = "Each period earns its weighted returns, less `cost` on all that was bought or sold."
+    judge(values[2:], [earned(cost)], slips, hint)
+    return "It agrees with the library's `rule_returns`."
+
+
+def _assets() -> pd.DataFrame:
+    months = pd.date_range("2001-01-31", periods=60, freq="ME")
+    return pd.DataFrame(0.01 * generate_noise_strategies(60, 7, seed=0), months, list("ABCDEFG"))
