@@ -33,6 +33,12 @@ def test_the_file_holds_exactly_the_returns_that_are_marked(course):
     np.testing.assert_array_equal(course.returns("S001"), search.returns)
 
 
+def test_timestamps_follow_the_file_names_and_nothing_else(course):
+    course.make([f"S{number:03}" for number in range(12, 0, -1)])
+    times = [path.stat().st_mtime_ns for path in sorted(course.out.glob("panels/*"))]
+    assert times == sorted(times)
+
+
 def test_a_late_student_or_a_resaved_list_changes_no_panel(course):
     course.make(["007", "s002"])
     before = contents(course.out)

@@ -145,8 +145,8 @@ def test_links_and_pipes_are_not_opened(course):
 
 def test_text_stays_text_in_a_spreadsheet(course):
     course.make(["007", "1E5"], names=["=1+1", "Étudiant B"])
-    course.hand_in("=2+2.txt", {"id": "7", "pbo": "=3+3", "reason": "@SUM(A1)\x1b"})
+    course.hand_in("=2+2.txt", {"id": "7", "pbo": "=3;=4", "reason": "@SUM(A1)\x1b"})
     first, second = course.mark()
     assert (first["id"], first["name"], first["file"]) == ("'007", "'=1+1", "'=2+2.txt")
-    assert (first["pbo_given"], first["reason"]) == ("'=3+3", "'@SUM(A1)\\x1b")
+    assert (first["pbo_given"], first["reason"]) == ("'=3;'=4", "'@SUM(A1)\\x1b")
     assert (second["id"], second["name"]) == ("'1E5", "Étudiant B")

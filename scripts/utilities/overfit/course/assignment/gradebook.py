@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -158,5 +159,6 @@ def _as_csv(rows: list[Row], rule: str) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return spreadsheet_text(printable(value))
+        # Where the comma is a decimal mark, Excel starts a new cell at each semicolon.
+        return re.sub(r';(?=[ "]*[-=+@])', ";'", spreadsheet_text(printable(value)))
     return f"{value:.4f}" if isinstance(value, float) else value
