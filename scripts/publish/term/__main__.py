@@ -8,7 +8,7 @@ from pathlib import Path
 from overfit.audit.output import printable
 
 from .. import ROOT
-from .settings import read_term
+from .settings import PRIVATE, read_term
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -16,9 +16,11 @@ def main(arguments: list[str] | None = None) -> None:
     add = parser.add_argument
     add("--term", type=Path, default=ROOT / "resources/term.yml", metavar="FILE")
     add("--out", type=Path, default=ROOT / "_term", metavar="FOLDER")
-    add("--secret", type=Path, default=ROOT / "_private/secret.txt", metavar="FILE")
+    add("--secret", type=Path, default=PRIVATE / "secret.txt", metavar="FILE")
     options = parser.parse_args(arguments)
     try:
+        if PRIVATE.is_dir():  # made by hand, for the class list
+            (PRIVATE / ".gitignore").write_bytes(b"*\n")
         term = read_term(options.term)
         from .pack import build  # slow to import, and a bad file should be refused at once
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from hashlib import file_digest
 from itertools import count
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 from overfit.audit.output import write_whole
@@ -67,11 +68,12 @@ class TermFolder:
         self.path.mkdir(exist_ok=True)
         for name in (INSTRUCTOR, STUDENTS):
             self._finish(name)
-        draft = self.path / ".draft"
-        shutil.rmtree(draft, ignore_errors=True)
+        for abandoned in self.path.glob(".draft-*"):
+            shutil.rmtree(abandoned)
+        draft = Path(mkdtemp(prefix=".draft-", dir=self.path))
         try:
             for name in (INSTRUCTOR, STUDENTS):
-                (draft / name).mkdir(parents=True)
+                (draft / name).mkdir()
             yield draft
         finally:
             shutil.rmtree(draft, ignore_errors=True)

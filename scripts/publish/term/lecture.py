@@ -51,9 +51,7 @@ def numbers() -> dict[str, Any]:
         {"A": [9, 1, -4, -3], "B": [4, 3, 2, 4], "C": [-4, 0, 8, -1]}, [1, 2, 3, 4]
     )
     claim("the pitch passes alone, and falls short of luck", on_noise.psr > 0.95 and dsr < 0.5)
-    claim(
-        "the audit tells them apart", (on_noise.verdict, on_edge.verdict) == ("discard", "promote")
-    )
+    claim("the audit tells them apart", (on_noise.verdict, on_edge.verdict) == ("discard", "park"))
     claim("the table discards the weak edge", on_edge.conventional == "discard")
     return {
         "wealth": om.equity_curve(pitch)[-1],

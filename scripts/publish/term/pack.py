@@ -2,9 +2,11 @@
 
 import shutil
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from overfit.audit.reading.wording import listed
 from overfit.course.assignment import issue_assignment
 from overfit.course.assignment.class_list import read_class_list
 from overfit.course.assignment.ids import Student
@@ -30,7 +32,7 @@ def build(term: Term, out: Path, secret_path: Path) -> list[str]:
         students, instructor = draft / STUDENTS, draft / INSTRUCTOR
         notes = hand_out(term, secret_path, students)
         _step("Building the wheel")
-        build_wheel(students)
+        build_wheel(term, students)
         _step("Rendering the book, which takes a few minutes")
         runs = render_book(term, students / "book", Path(scratch))
         _step("Running the solved labs")
@@ -48,17 +50,22 @@ def build(term: Term, out: Path, secret_path: Path) -> list[str]:
             )
         comparison = drift.compare(runs)
         home.install(draft)
-    kept = [file for name in (STUDENTS, INSTRUCTOR) for file in home.saved(name)]
     return [
         f"\n{term.term} is ready.",
         f"  Publish:              {home.path / STUDENTS}",
         f"  Keep to yourself:     {home.path / INSTRUCTOR}  (start at plan.html)",
         f"  Back up, never share: {secret_path.parent}",
         *notes,
-        *([f"Files of your own kept: {len(kept):,}, such as {kept[0]}."] if kept else []),
+        *_kept(home),
         "No solution, exam text, speaker note, truth or secret is in the students' folder.",
         *comparison,
     ]
+
+
+def _kept(home: TermFolder) -> Iterator[str]:
+    for name, fate in {STUDENTS: ", to be published with it", INSTRUCTOR: ""}.items():
+        if files := [file.relative_to(home.path / name).as_posix() for file in home.saved(name)]:
+            yield f"Your own files are kept in {name}{fate}: {listed(files, 3)}."
 
 
 def _step(doing: str) -> None:
@@ -92,8 +99,12 @@ def hand_out(term: Term, secret_path: Path, students: Path) -> list[str]:
     return [" ".join([f"Assignment panels: {issued.n_students:,}.", *issued.notes])]
 
 
-def build_wheel(folder: Path) -> None:
+def build_wheel(term: Term, folder: Path) -> None:
+    """Build the toolkit, and check that the book will not name some other file."""
     documents.run([sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT], folder)
+    wheel, named = next(folder.glob("*.whl")).name, term.install_source
+    if named.endswith(".whl") and "/" not in named and named != wheel:
+        raise ValueError(f"install_source is {named!r}, but the wheel is {wheel}. Give that name.")
 
 
 def render_book(term: Term, book: Path, project: Path) -> dict[Path, Path]:

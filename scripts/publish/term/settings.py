@@ -17,6 +17,7 @@ TEXTS = ("course", "term", "instructor", "install_source")
 DATES = ("lecture", "lab", "assignment_due")
 OPTIONAL = ("class_list", "id_column", "sheet")
 LONGEST_TERM = 60
+PRIVATE = ROOT / "_private"
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,7 @@ def _class_list(name: str) -> Path:
 
 def _could_be_committed(path: Path) -> bool:
     if path.is_relative_to(ROOT):
-        return not path.is_relative_to(ROOT / "_private")
+        return not path.is_relative_to(PRIVATE)
     if not shutil.which("git"):
         return False
     # git answers 0 for an ignored file, and 128 outside a repository.
