@@ -150,8 +150,8 @@ if check.maxima(maxima, T, N):
 # without simulating. If $N$ worthless trials have Sharpe ratios with standard deviation
 # $\sigma$, their best is expected to be about
 #
-# $$SR^* = \sigma\left[(1-\gamma)\,\Phi^{-1}\!\left(1-\tfrac{1}{N}\right)
-# + \gamma\,\Phi^{-1}\!\left(1-\tfrac{1}{Ne}\right)\right]$$
+# $$SR^* = \sigma\left[(1-\gamma)\,\Phi^{-1}\!\left(1-\tfrac{1}{N}\right) +
+# \gamma\,\Phi^{-1}\!\left(1-\tfrac{1}{Ne}\right)\right]$$
 #
 # where $\Phi$ is the normal distribution function and $\gamma \approx 0.5772$ is
 # Euler's constant.

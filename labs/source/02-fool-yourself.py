@@ -272,7 +272,7 @@ def leak(train, test, horizon):
 
 if check.leak(leak):
     for name, folds in schemes.items():
-        share = np.mean([leak(train, test, HORIZON) for train, test in folds])
+        share = np.mean([labwork.call(leak, *fold, HORIZON) for fold in folds])
         print(f"{name}: {share:.0%} of test labels overlap a training label")
 
 # %% [markdown]
@@ -295,7 +295,7 @@ def purge(train, test, horizon):
 
 if check.purge(purge):
     schemes["Purged"] = [
-        (labwork.as_rows(purge(train, test, HORIZON), train), test)
+        (labwork.as_rows(labwork.call(purge, train, test, HORIZON), train), test)
         for train, test in schemes["Blocks"]
     ]
 

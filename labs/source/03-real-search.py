@@ -231,7 +231,8 @@ check.holm(holm)
 
 # %%
 def count_discoveries(t_statistics, n_tests):
-    p = norm.sf(pd.Series(t_statistics))  # one-sided: a negative alpha is no discovery
+    # One-sided, since a negative alpha is no discovery.
+    p = norm.sf(np.ravel(labwork.floats(t_statistics)))
     print(f"Beat the benchmark, uncorrected: {np.sum(p <= 0.05)} of {len(p)}")
     for method, name in (("bh", "Benjamini-Hochberg"), ("holm", "Holm")):
         adjusted = om.adjust_pvalues(p, method, n_tests=n_tests)

@@ -53,7 +53,8 @@ def cscv(returns, blocks, *, choose="train", ascending=True, shift=0, extra=1, f
         train, test = returns.iloc[inside], returns.iloc[~inside]  # written for pandas alone
         halves = {"train": train, "test": test, "all": returns, "mean": train}[choose]
         scores = halves.mean() / (1 if choose == "mean" else halves.std())
-        rank = (test.mean() / test.std()).rank(ascending=ascending)[scores.idxmax()]
+        later = test.mean() / (1 if choose == "mean" else test.std())
+        rank = later.rank(ascending=ascending)[scores.idxmax()]
         yield final((rank + shift) / (returns.shape[1] + extra))
 
 
@@ -166,7 +167,7 @@ CASES = {
             (G.mean(), "mean returns"),
             (A.mean(1) / A.std(1), "one a period"),
             (SR.max(), "200 ratios"),
-            (SR * 0, "own standard deviation"),
+            (SR + 1, "own standard deviation"),
         ],
     ),
     "champion": (

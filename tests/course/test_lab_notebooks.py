@@ -31,7 +31,7 @@ def run(lab, folder, *edits, solved):
     names = {}
     with pytest.MonkeyPatch.context() as patch, chdir(folder), plt.rc_context():
         patch.setattr(plt, "show", lambda: plt.close("all"))
-        patch.setattr("IPython.display.display_html", lambda report: report._repr_html_())
+        patch.setattr("IPython.display.display_html", lambda report: None)
         patch.setattr(socket.socket, "connect", None)
         patch.setitem(sys.modules, "sklearn", None)
         with redirect_stdout(io.StringIO()) as printed:

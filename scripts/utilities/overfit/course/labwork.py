@@ -8,7 +8,7 @@ from typing import Any
 from overfit.audit.output import write_whole
 from overfit.audit.plan import PLAN
 from overfit.audit.study import Study
-from overfit.course.checks.feedback import call, say
+from overfit.course.checks.feedback import call, floats, say
 from overfit.course.checks.folds import as_rows
 from overfit.course.checks.rules import on_rows
 from overfit.course.data import load_nasdaq
@@ -17,6 +17,7 @@ from overfit.course.moving_average import moving_average_grid
 __all__ = [
     "as_rows",
     "call",
+    "floats",
     "like",
     "save_report",
     "scratch_folder",

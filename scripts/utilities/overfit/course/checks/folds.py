@@ -45,7 +45,7 @@ def purge(function: Any) -> str:
         require(not np.isin(kept, test).any(), "Some test rows are among the training rows.")
         leaking = np.setdiff1d(kept, safe)
         require(len(kept) < len(train), "Nothing was purged.")
-        require(np.isin(kept, safe).any(), "These are the rows to drop; return those to keep.")
+        require(np.isin(kept, needed).any(), "These are the rows to drop; return those to keep.")
         require(not np.isin([test[0] - 1, test[-1] + 1], leaking).any(), ONE_SIDE)
         require(not leaking.size, "The purge is too short; it must span the whole `horizon`.")
         require(np.isin(needed, kept).all(), "Safe rows were dropped too; keep all that you can.")

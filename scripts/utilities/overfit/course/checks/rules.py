@@ -92,14 +92,17 @@ def _judge_rotation(rule: Any, returns: pd.DataFrame, lookback: int, top: int) -
     require((held.sum(axis=1) == top).all(), f"With top={top}, hold that many in every period.")
     require(same(weights[rows], held / top), "The weights should be equal, and add up to 1.")
 
-    def holds_the_best(history: Floats, lag: int = 0) -> bool:
-        scores = np.array([history[row - lag - lookback : row - lag].sum(axis=0) for row in rows])
-        return all(s[h].min() > s[~h].max() for s, h in zip(scores, held, strict=True))
+    def holds_the_best(sign: int = 1, lag: int = 0) -> bool:
+        """By mean or by compound return: either is a fair reading."""
+        for history in (returns.to_numpy(), np.log1p(returns.to_numpy())):
+            scores = (sign * history[t - lag - lookback : t - lag].sum(axis=0) for t in rows)
+            if all(s[h].min() > s[~h].max() for s, h in zip(scores, held, strict=True)):
+                return True
+        return False
 
-    values = returns.to_numpy()
-    if not (holds_the_best(values) or holds_the_best(np.log1p(values))):
-        require(not holds_the_best(-values), "The ranks are reversed: this holds the losers.")
-        require(not holds_the_best(values, lag=1), STALE)
+    if not holds_the_best():
+        require(not holds_the_best(sign=-1), "The ranks are reversed: this holds the losers.")
+        require(not holds_the_best(lag=1), STALE)
         raise Wrong("An asset left out did better over the last `lookback` periods than one held.")
 
 

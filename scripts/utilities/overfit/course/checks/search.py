@@ -87,6 +87,7 @@ def alpha_t(returns: Any, factors: Any, risk_free: pd.Series, answer: Any) -> st
     table = pd.DataFrame(given(returns))
     values = np.atleast_1d(floats(getattr(answer, "t", answer), table.columns))
     require(values.shape == table.shape[1:], f"Give {table.shape[1]} t-statistic(s), one a trial.")
+    require(np.isfinite(values).all(), "Some of these are missing or infinite.")
     excess = pd.DataFrame(factors).loc[table.index]
     cash = risk_free.loc[table.index]
 
