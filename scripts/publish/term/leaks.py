@@ -17,7 +17,7 @@ STAMP = "For the instructor only. Do not hand this page out."
 # A shorter passage could turn up in the book by chance.
 FEWEST_WORDS, FEWEST_WORDS_OF_CODE = 12, 30
 PRIVATE_PAGES = {
-    "slides.html": ("a speaker note", r'<aside class="notes">\s*<p>(.*?)</p>'),
+    "slides.html": ("a speaker note", r'<aside class="notes">.*?</strong>(.*?)</p>'),
     "exam-paper.html": ("an exam question", r"<(?:p|li)>(.*?)</(?:p|li)>"),
     "exam-answers.html": ("an exam answer", r"<(?:p|li)>(.*?)</(?:p|li)>"),
 }

@@ -41,7 +41,9 @@ def numbers() -> dict[str, Any]:
     sharpes = om.sharpe_ratio(noise)
     best = sharpes.argmax()
     pitch = 0.03 * noise[:, best]
-    monthly, *shape, _ = om.sharpe_moments(pitch)
+    moments = om.sharpe_moments(pitch)
+    monthly, shape = moments.sr_hat, (moments.n_obs, moments.skew, moments.kurtosis)
+    psr = om.probabilistic_sharpe_ratio(monthly, 0, *shape)
     dsr, sr_star = om.deflated_sharpe_ratio(monthly, sharpes, *shape)
     on_noise, on_edge = (
         om.audit(0.03 * g, periods_per_year=12, benchmark=0) for g in (noise, edge)
@@ -50,7 +52,7 @@ def numbers() -> dict[str, Any]:
     small = pd.DataFrame(
         {"A": [9, 1, -4, -3], "B": [4, 3, 2, 4], "C": [-4, 0, 8, -1]}, [1, 2, 3, 4]
     )
-    claim("the pitch passes alone, and falls short of luck", on_noise.psr > 0.95 and dsr < 0.5)
+    claim("the pitch passes alone, and falls short of luck", psr > 0.95 and dsr < 0.5)
     claim("the audit tells them apart", (on_noise.verdict, on_edge.verdict) == ("discard", "park"))
     claim("the table discards the weak edge", on_edge.conventional == "discard")
     return {
@@ -71,7 +73,7 @@ def numbers() -> dict[str, Any]:
         "pbo_noise": om.cscv_pbo(noise).pbo,
         "pbo_edge": om.cscv_pbo(edge).pbo,
         "error": om.sharpe_standard_error(monthly, *shape),
-        "psr": on_noise.psr,
+        "psr": psr,
         "dsr": dsr,
         "sr_star": sr_star,
         "mistaken": om.probabilistic_sharpe_ratio(0.5, 0, 36),
