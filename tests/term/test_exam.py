@@ -1,19 +1,19 @@
 """The exam's answers, worked again as a candidate would from the figures on the paper."""
 
 import re
+from datetime import date
 from statistics import NormalDist
 
 import pytest
 from statsmodels.stats.multitest import multipletests
 
 import overfit_metrics as om
-from publish import ROOT
 from publish.term.documents import fill
 from publish.term.exam import draw_exam
 from publish.term.samples import rubric
-from publish.term.settings import read_term
+from publish.term.settings import DATES, Term
 
-TERM = read_term(ROOT / "resources/term.yml")
+TERM = Term("Finance", "Autumn", "The team", ".", dict.fromkeys(DATES, date(2031, 11, 17)))
 
 
 @pytest.fixture(scope="module", params=range(6))

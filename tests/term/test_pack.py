@@ -70,7 +70,7 @@ def browser():
 def test_students_get_these_things_and_no_others(made):
     given = {path.name for path in made.students.iterdir()}
     notebooks = {f"{source.stem}.ipynb" for source in lab_sources()}
-    wheel = read_term(ROOT / "resources/term.yml").install_source
+    wheel = made.term.install_source
     assert given == {"read-me.html", "book", "assignment", wheel, *notebooks}
     assert len(list(made.students.glob("assignment/panels/*.csv"))) == 3
     with zipfile.ZipFile(made.students / wheel) as archive:
