@@ -1,8 +1,9 @@
 """Time the toolkit beside its peers, on one thread, and print the results as Markdown tables."""
 
 import argparse
-import os
 from importlib import import_module
+
+from benchmarks.timing import one_thread
 
 SUITES = ("cscv", "bootstrap", "validation", "audit")
 
@@ -11,9 +12,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=SUITES, default=SUITES)
     names = parser.parse_args().only
-    # NumPy reads these when it is first imported, which the suites do.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ[variable] = "1"
+    one_thread()
     suites = [import_module(f"benchmarks.{name}") for name in names]
 
     print("| Job | Size | Ours, s | Peer | Its time, s | Ratio | Target |")

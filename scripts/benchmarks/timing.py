@@ -1,5 +1,7 @@
 """What every benchmark measures, and how."""
 
+import os
+import subprocess
 import time
 import tracemalloc
 from collections.abc import Callable
@@ -25,6 +27,22 @@ def best_seconds(call: Callable[[], object], repeats: int = 5) -> float:
         call()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def process_seconds(command: list[str], repeats: int = 3) -> float:
+    """The least CPU time of several runs of a command, its start-up included."""
+    times = []
+    for _ in range(repeats):
+        before = sum(os.times()[2:4])
+        subprocess.run(command, check=True, capture_output=True)
+        times.append(sum(os.times()[2:4]) - before)
+    return min(times)
+
+
+def one_thread() -> None:
+    """Call this before NumPy is first imported, which is when it reads these."""
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ[variable] = "1"
 
 
 def peak_megabytes(call: Callable[[], object]) -> float:

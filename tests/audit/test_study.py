@@ -172,3 +172,16 @@ def test_two_processes_and_a_death_in_mid_write_lose_nothing(tmp_path):
     assert [run.wait() for run in runs] == [0, 9]
     assert study.trials().who.value_counts().to_dict() == {"lives": 40, "dies": 40}
     assert study.returns().shape == (50, 80)
+
+
+def test_editing_the_benchmark_file_is_a_change_of_plan(tmp_path):
+    study = swept(tmp_path, benchmark=trial(9))
+    path = tmp_path / "benchmark.csv"
+    original = path.read_bytes()
+    path.write_bytes(original.replace(b"\n", b"\r\n"))
+    assert study.history().changed == ()
+    trial(10).to_csv(path)
+    assert "The plan changed after the first trial: benchmark." in study.audit().flags
+    study.record(trial(5), k=5)
+    path.write_bytes(original)
+    assert study.history().changed == ("benchmark",)

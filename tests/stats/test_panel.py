@@ -94,3 +94,16 @@ def test_rounding_in_returns_made_from_prices_is_not_risk(dtype):
 
 def test_a_list_may_mark_missing_values_as_pandas_does():
     assert sharpe_ratio([0.01, pd.NA, 0.03]) == sharpe_ratio([0.01, 0.03])
+
+
+@pytest.mark.parametrize(
+    ("returns", "message"),
+    [
+        ([FRAME.a, FRAME.b], "list of series.*concat"),
+        ({"a": FRAME.a}, "dict of series"),
+        ([[0.1, 0.2], [0.1]], "rows of 1 to 2 values"),
+    ],
+)
+def test_what_is_not_yet_a_table_is_refused(returns, message):
+    with pytest.raises(ValueError, match=message):
+        sharpe_ratio(returns)

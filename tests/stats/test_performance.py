@@ -21,3 +21,9 @@ def test_percentages_are_refused():
 def test_turnover_sums_over_assets():
     positions = pd.DataFrame([[1, -1], [1, -1], [-1, 0]], list("xyz"))
     assert turnover(positions).to_dict() == {"x": 2, "y": 0, "z": 3}
+
+
+@pytest.mark.parametrize("function", [equity_curve, drawdown, turnover])
+def test_newest_first_is_not_compounded_backwards(function):
+    with pytest.raises(ValueError, match="oldest first"):
+        function(FRAME.set_axis(pd.date_range("2020", periods=3)[::-1]))

@@ -144,3 +144,16 @@ def test_the_plot_marks_the_observed_statistic():
     result = spa_test(np.random.default_rng(0).standard_normal((30, 2)))
     assert result.plot().lines[0].get_xdata()[0] == result.statistic
     plt.close("all")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"n_resamples": 100_000}, "200,000 rows of 2 trials; use 50,000 or fewer"),
+        ({"seed": 1.5}, "seed=1.5"),
+        ({"block_size": [1, 2]}, "not one number"),
+    ],
+)
+def test_a_request_that_cannot_be_met_is_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        spa_test(np.random.default_rng(0).standard_normal((200_000, 2)), **options)

@@ -167,7 +167,7 @@ def test_no_temporary_is_as_large_as_the_input(test_size, expanding):
         ({"train_size": 0.5}, "train_size=0.5"),
         ({"test_size": 0}, "test_size=0"),
         ({"gap": -1}, "gap=-1"),
-        ({"metric": np.abs}, "one score for each"),
+        ({"metric": np.abs}, "one score a column"),
         ({"positions": np.ones((40, 2))}, r"shape \(40, 2\)"),
         ({"positions": dated(np.ones((40, 2)))}, "lacks 'rule2'"),
         ({"returns": dated(noise(40, 3))[::-1]}, "oldest first"),
@@ -179,3 +179,14 @@ def test_bad_input_is_refused(change, message):
     arguments = {"returns": dated(noise(40, 3)), "train_size": 10, "test_size": 5}
     with pytest.raises(ValueError, match=message):
         walk_forward(**arguments | change)
+
+
+@pytest.mark.parametrize("metric", [sharpe_ratio, lambda r: r.mean(axis=0) / r.std(axis=0)])
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_cash_less_its_own_rate_scores_zero_and_not_its_rounding(dtype, metric):
+    rate = np.random.default_rng(0).uniform(0.001, 0.003, 60)
+    wealth = np.cumprod([1, *(1 + rate)])
+    returns = np.column_stack([noise(60, 2) / 100 - 0.05, wealth[1:] / wealth[:-1] - 1])
+    result = walk_forward(returns.astype(dtype), 20, 10, risk_free=rate, metric=metric)
+    assert set(result.windows["chosen"]) == {2}
+    assert not result.windows[["sr_is", "sr_oos"]].to_numpy().any() and result.sharpe == 0

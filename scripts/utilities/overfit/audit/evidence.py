@@ -12,7 +12,11 @@ from overfit.audit.verdict import Thresholds
 from overfit.stats.alpha import Alpha, hac_alpha
 from overfit.stats.champion import MIN_ROWS, ChampionTest, champion_test
 from overfit.stats.cscv import cscv_pbo
-from overfit.stats.deflation import expected_max_sharpe, probabilistic_sharpe_ratio
+from overfit.stats.deflation import (
+    count_and_spread,
+    expected_max_sharpe,
+    probabilistic_sharpe_ratio,
+)
 from overfit.stats.exposure import Exposure, hedged_panel
 from overfit.stats.haircuts import harvey_liu_haircut
 from overfit.stats.panel import Panel
@@ -67,7 +71,10 @@ def weigh(
     seed: int,
     progress: bool | None,
 ) -> Evidence:
-    """Find the champion, and compute what the history allows."""
+    """Find the champion, and compute what the history allows.
+
+    To save memory, a `sample` that is a copy is left holding the hedged returns.
+    """
     panel, root = sample.panel, sample.frequency.periods_per_year**0.5
     if not panel.n_trials:
         names = ("champion", "correlation", "pvalue", "pbo", "dsr", "walk_forward", "alpha")
@@ -101,10 +108,10 @@ def weigh(
             "critical_annual_sharpe": test.critical_sharpe(bars.promote_p) * root,
             "detectable_annual_sharpe": test.detectable_sharpe(bars.promote_p) * root,
         }
-    hedged = hedged_panel(panel, sample.market, sample.risk_free)
-    sharpes = mean_over_sd(*mean_and_sd(hedged))
-    best = found["test"].position if found else int(sharpes.argmax())
+    best = found["test"].position if found else _best_of_few_rows(sample)
     raw = pd.Series(panel.values[:, best].astype(float), panel.index, name=panel.name(best))
+    hedged = hedged_panel(panel, sample.market, sample.risk_free, overwrite=sample.copied)
+    sharpes = mean_over_sd(*mean_and_sd(hedged))
     doubt = units_in_doubt and f"the values could be decimals or percent; give {UNITS}"
     ruin = raw.min() < -1 and "a return below -100% cannot be compounded"
     if can("max_drawdown", unless=doubt or ruin):
@@ -134,6 +141,11 @@ def weigh(
     )
 
 
+def _best_of_few_rows(sample: Sample) -> int:
+    hedged = hedged_panel(sample.panel, sample.market, sample.risk_free)
+    return int(mean_over_sd(*mean_and_sd(hedged)).argmax())
+
+
 def _no_market(sample: Sample) -> str | bool:
     if sample.market is None:
         return "needs a benchmark series"
@@ -145,7 +157,7 @@ def _deflation(
     champion: Any, sharpes: Any, n_trials: int, unseen: bool, root: float
 ) -> dict[str, Any]:
     sr, n_obs, skew, kurtosis, _ = sharpe_moments(champion)
-    spread = float(sharpes.std(ddof=1)) if len(sharpes) > 1 else 0.0
+    _, spread = count_and_spread(sharpes)
     # The best few of a search lie close together. Trials with no edge would spread this much.
     by_luck = (n_obs - 1) ** -0.5
     assumed = unseen and by_luck > spread

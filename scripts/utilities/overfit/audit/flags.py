@@ -7,6 +7,7 @@ from scipy.special import ndtri
 
 from overfit.audit.evidence import Evidence
 from overfit.audit.verdict import MIN_ROWS_TO_PROMOTE, Thresholds
+from overfit.stats.multiple_testing import t_hurdle
 
 FEW_YEARS = 5
 TOO_GOOD = 3.0  # an annual Sharpe ratio that very few real strategies sustain
@@ -45,7 +46,7 @@ def periods_lacking(
         detectable = evidence.detectable_annual_sharpe or 0.0
     else:
         # Too few rows to resample, so independent normal trials stand in.
-        hurdle = -ndtri(-np.expm1(np.log1p(-bars.promote_p) / n_trials))
+        hurdle = t_hurdle(n_trials, bars.promote_p, method="sidak", two_sided=False)
         detectable = (hurdle + ndtri(POWER)) * (periods_per_year / n_obs) ** 0.5
     needed = ceil(n_obs * (max(detectable, 0) / bars.detectable_sharpe) ** 2)
     return max(needed, MIN_ROWS_TO_PROMOTE, n_obs) - n_obs

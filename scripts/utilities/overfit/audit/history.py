@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, ClassVar
 
 import numpy as np
@@ -113,10 +114,10 @@ def before(index: pd.Index, start: Any) -> NDArray[np.bool_]:
     return np.asarray(index < (pd.Timestamp(start) if dated else start))
 
 
-def history_of(log: sqlite3.Connection, plan: Plan) -> History:
+def history_of(log: sqlite3.Connection, folder: Path, plan: Plan) -> History:
     """Set the plan as it is now beside each version under which something was recorded."""
     logged = log.execute("SELECT plan, git, git_commit FROM plans ORDER BY id").fetchall()
-    plans = [json.loads(text) for text in (*(row[0] for row in logged), plan.as_json())]
+    plans = [json.loads(text) for text in (*(row[0] for row in logged), plan.as_json(folder))]
     counts = log.execute("SELECT count(*), count(error), total(after_opening) FROM trials")
     n_recorded, n_failed, n_after_opening = counts.fetchone()
     opened = log.execute("SELECT result FROM holdout").fetchone()

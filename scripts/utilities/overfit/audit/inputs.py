@@ -49,8 +49,9 @@ def gathered(returns: Any, benchmark: Any, risk_free: Any, options: Mapping[str,
         returns = _read(returns, [benchmark, risk_free], dict(options))
     elif options:
         raise ValueError(f"{listed(options)} is no option of audit for returns held in memory.")
-    _refuse_too_large(np.shape(returns))
+    _refuse_too_large(getattr(returns, "shape", ()))  # before anything is converted
     panel = as_panel(returns, min_rows=1, allow_missing=True)
+    _refuse_too_large(panel.values.shape)
     if panel.index is None:
         panel = replace(panel, index=pd.RangeIndex(panel.n_obs))
     refuse_non_returns(panel)
@@ -76,6 +77,8 @@ def gathered(returns: Any, benchmark: Any, risk_free: Any, options: Mapping[str,
 
 
 def _read(path: Any, rates: list[Any], options: dict[str, Any]) -> pd.DataFrame:
+    if unknown := options.keys() - (read_returns.__kwdefaults__ or {}).keys():
+        raise ValueError(f"{listed(unknown)} is no option of audit or of read_returns.")
     if (chosen := options.get("columns")) is not None:
         chosen = [chosen] if isinstance(chosen, str | int) else list(chosen)
         named = [rate for rate in rates if isinstance(rate, str) and not Path(rate).is_file()]

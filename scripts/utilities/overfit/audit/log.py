@@ -82,8 +82,9 @@ def packed(returns: Any) -> Packed:
 
 def add_plan(log: sqlite3.Connection, folder: Path, plan: Plan) -> None:
     """Keep each version of the plan that was in force when something was recorded."""
-    if not log.execute("SELECT 1 FROM plans WHERE plan = ?", [plan.as_json()]).fetchone():
-        row = (plan.as_json(), *git_state(folder, plan))
+    content = plan.as_json(folder)
+    if not log.execute("SELECT 1 FROM plans WHERE plan = ?", [content]).fetchone():
+        row = (content, *git_state(folder, plan))
         log.execute("INSERT INTO plans (plan, git, git_commit) VALUES (?, ?, ?)", row)
 
 

@@ -5,6 +5,7 @@ import subprocess
 import tomllib
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import date
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +37,20 @@ class Plan:
     seed: int = 0
     thresholds: dict[str, float] = field(default_factory=dict)
 
-    def as_json(self) -> str:
-        """The plan's content, which comments, spacing and line endings do not change."""
-        return json.dumps(vars(self), sort_keys=True, default=str)
+    def as_json(self, folder: Path) -> str:
+        """The plan's content and that of its files. Comments and line endings do not change it."""
+        files = {
+            name: [entry, _digest(folder / entry)]
+            for name in ("benchmark", "risk_free")
+            if isinstance(entry := getattr(self, name), str)
+        }
+        return json.dumps(vars(self) | files, sort_keys=True, default=str)
+
+
+def _digest(path: Path) -> str | None:
+    return (
+        sha256(b"\n".join(path.read_bytes().splitlines())).hexdigest() if path.is_file() else None
+    )
 
 
 def read_plan(folder: Path) -> Plan:

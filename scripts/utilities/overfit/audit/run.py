@@ -12,14 +12,16 @@ from overfit.audit import verdict
 from overfit.audit.evidence import Evidence, weigh
 from overfit.audit.flags import periods_lacking, red_flags
 from overfit.audit.inputs import Inputs, gathered
+from overfit.audit.reading.periods import day
 from overfit.audit.reading.wording import counted
 from overfit.audit.report import AuditReport
-from overfit.audit.sample import Sample, row_name, usable_sample
+from overfit.audit.sample import Sample, usable_sample
 from overfit.audit.timeline import as_dates
 from overfit.audit.verdict import Decision, Thresholds
 from overfit.stats.bootstrap import MAX_RESAMPLES
 from overfit.stats.checks import one_of, whole_number
 from overfit.stats.search import MOST_TRIALS
+from overfit.validation.walk_forward import as_book
 
 
 def audit(
@@ -66,7 +68,7 @@ def audit(
     bars = checked_settings(rule, thresholds, n_resamples, seed)
     inputs = gathered(returns, benchmark, risk_free, file_options)
     sample = usable_sample(inputs, periods_per_year)
-    count = _count(n_trials, len(sample.names))
+    count, data_hash = _count(n_trials, len(sample.names)), sample.fingerprint()
     evidence = weigh(
         sample,
         n_trials=count,
@@ -97,8 +99,8 @@ def audit(
         source=Path(returns).name if isinstance(returns, str | PathLike) else None,
         universe=universe,
         n_obs=n_obs,
-        first=row_name(sample.index[0]),
-        last=row_name(sample.index[-1]),
+        first=day(sample.index[0]),
+        last=day(sample.index[-1]),
         frequency=sample.frequency.name,
         periods_per_year=a_year,
         n_trials=count,
@@ -113,7 +115,7 @@ def audit(
         thresholds=bars,
         n_resamples=int(n_resamples),
         seed=int(seed),
-        data_hash=sample.fingerprint(),
+        data_hash=data_hash,
     )
 
 
@@ -147,16 +149,14 @@ def _held(positions: Any, inputs: Inputs, sample: Sample) -> Any:
     given, used = inputs.panel, sample.set_aside == ""
     if isinstance(positions, pd.Series):
         positions = positions.to_frame(sample.names[0])
-    if isinstance(positions, pd.DataFrame) and given.columns is not None:
+    if (
+        isinstance(positions, pd.DataFrame)
+        and given.columns is not None
+        and not (positions.index.equals(given.index) and positions.columns.equals(sample.names))
+    ):
         dates = as_dates(positions.index, "positions")
         return positions if dates is None else positions.set_axis(dates)
-    book = np.asarray(positions)
-    book = book[:, None] if book.ndim == 1 else book
-    if book.shape[:2] != (given.n_obs, len(used)) or book.ndim > 3:
-        raise ValueError(
-            f"positions has shape {book.shape} but the trials have {(given.n_obs, len(used))}; "
-            "give T x N, or T x N x assets."
-        )
+    book = as_book(positions, (given.n_obs, len(used)))
     return book[np.ix_(sample.rows, np.flatnonzero(used))]
 
 

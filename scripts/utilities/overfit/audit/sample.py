@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from overfit.audit.cash import is_interest, refuse_annual_rate
 from overfit.audit.inputs import Inputs
-from overfit.audit.reading.periods import day
 from overfit.audit.reading.wording import counted, listed
 from overfit.audit.timeline import Frequency, as_dates, settled_frequency
 from overfit.audit.window import Mask, largest_window
@@ -19,7 +19,6 @@ from overfit.stats.panel import Panel, as_panel, constant_columns, is_flat
 from overfit.stats.sharpe import mean_and_sd
 
 Places = NDArray[np.intp]
-HIGHEST_ANNUAL_RATE = 0.2  # a single risk-free number above this is surely an annual rate
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,7 @@ class Sample:
     set_aside: NDArray[np.object_]  # for each of those, why; "" if it is in the panel
     notes: list[str]
     flags: list[str]
+    copied: bool  # the panel is not the caller's memory, and may be overwritten
 
     def fingerprint(self) -> str:
         """SHA-256 of the audited figures to twelve places, whatever file they came from."""
@@ -62,10 +62,10 @@ def usable_sample(inputs: Inputs, periods_per_year: float | None) -> Sample:
     if uncovered.all():
         raise ValueError("No row has returns to audit; give a row a period and a column a trial.")
     frequency = settled_frequency(None if dates is None else dates[rows], periods_per_year, flags)
-    _refuse_annual_rate(inputs.risk_free.number, frequency)
     rows = _without(rows, uncovered, "with no benchmark or risk-free rate", notes)
+    refuse_annual_rate(inputs, rows, frequency.periods_per_year)
 
-    why = _never_moving(given.values)[trials]
+    why = _never_at_risk(given.values, frequency.periods_per_year)[trials]
     if (live := np.flatnonzero(why == "")).size:
         rows, whole = _window(given.values, rows, trials[live], notes)
         why[live[~whole]] = "missing returns"
@@ -82,7 +82,13 @@ def usable_sample(inputs: Inputs, periods_per_year: float | None) -> Sample:
             f"Set aside {counted(len(aside), 'trial')} ({cause}), still counted: {listed(aside)}."
         )
     panel = Panel(_block(given.values, rows, trials[why == ""]), index, names[why == ""])
-    return Sample(panel, market, cash, frequency, index, rows, names, why, notes, flags)
+    if cash.any() and panel.values.min(initial=0) < -1:
+        flags.append(
+            "Some returns are below -100%, so they may be in percent: the risk-free rate must be "
+            "in the same units."
+        )
+    copied = not np.may_share_memory(panel.values, given.values)
+    return Sample(panel, market, cash, frequency, index, rows, names, why, notes, flags, copied)
 
 
 def _window(
@@ -97,10 +103,6 @@ def _window(
     outside = np.full(len(rows), whole.any())
     outside[window] = False
     return _without(rows, outside, "outside the window that keeps most observations", notes), whole
-
-
-def row_name(label: object) -> str:
-    return day(label.tz_localize(None) if isinstance(label, pd.Timestamp) else label)
 
 
 def _in_order(index: Any, dates: pd.DatetimeIndex | None, notes: list[str]) -> Places:
@@ -119,19 +121,15 @@ def _without(rows: Places, dropped: Mask, cause: str, notes: list[str]) -> Place
     return rows[~dropped]
 
 
-def _refuse_annual_rate(rate: float | None, frequency: Frequency) -> None:
-    if rate and rate * frequency.periods_per_year > HIGHEST_ANNUAL_RATE:
-        raise ValueError(
-            f"A risk-free rate of {rate:g} a period is {rate * frequency.periods_per_year:.0%} a "
-            f"year; divide an annual rate by {frequency.periods_per_year:g}, or give a series if "
-            "it really was so high."
-        )
-
-
-def _never_moving(values: NDArray[Any]) -> NDArray[np.object_]:
+def _never_at_risk(values: NDArray[Any], periods_per_year: float) -> NDArray[np.object_]:
     high, low = np.fmax.reduce(values), np.fmin.reduce(values)
-    causes = [np.isnan(high), (high == 0) & (low == 0), is_flat(high - low, high)]
-    return np.select(causes, ["no returns", "never traded", "constant"], "").astype(object)
+    causes = {
+        "no returns": np.isnan(high),
+        "never traded": (high == 0) & (low == 0),
+        "constant": is_flat(high - low, high),
+        "interest on cash, by its look": is_interest(values, low, high, periods_per_year),
+    }
+    return np.select(list(causes.values()), list(causes), "").astype(object)
 
 
 def _block(values: NDArray[Any], rows: Places, columns: Places) -> NDArray[Any]:

@@ -118,7 +118,7 @@ class Study(Result):
         """The counts of trials, and the state of the plan and of the holdout."""
         plan = self.plan
         with transaction(self.folder) as log:
-            return history_of(log, plan)
+            return history_of(log, self.folder, plan)
 
     def audit(self, *, n_trials: int | None = None, progress: bool | None = None) -> AuditReport:
         """Audit the rows before the holdout, by the plan's rule and counting every trial.
@@ -145,7 +145,7 @@ class Study(Result):
         """
         plan = self.plan
         with transaction(self.folder, write=True) as log:
-            history, names = history_of(log, plan), _names(log)
+            history, names = history_of(log, self.folder, plan), _names(log)
             number = next((n for n, name in names.items() if trial in (n, name)), None)
             if opened := history.holdout:
                 if number != opened.trial:
@@ -193,7 +193,11 @@ class Study(Result):
 
     def _search(self, plan: Plan) -> tuple[pd.DataFrame, History]:
         with transaction(self.folder) as log:
-            history, names, returns = history_of(log, plan), _names(log), stored_returns(log)
+            history, names, returns = (
+                history_of(log, self.folder, plan),
+                _names(log),
+                stored_returns(log),
+            )
         n_rows = np.count_nonzero(history.searched(returns.index))
         labels = pd.Index([names[number] for number in returns.columns], name="trial")
         return returns.iloc[:n_rows].set_axis(labels, axis=1).copy(), history

@@ -1,5 +1,6 @@
 """The dates of a table: how often its rows come, and which rows of another series they match."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import pyarrow as pa
 from overfit.audit.reading.calendars import read_days
 from overfit.audit.reading.periods import day
 from overfit.stats.checks import Floats, positive
+from overfit.stats.dates import date_level
 
 ASK = "give --periods-per-year (periods_per_year=), such as 12 for monthly or 252 for daily returns"
 
@@ -29,11 +31,17 @@ SPACINGS = {
     Frequency("yearly", 1): (355, 375),
 }
 DAYS_A_YEAR = {6: 312, 7: 365}  # by the days traded in a week; otherwise 252
+COMPACT = (180_001, 21_001_231)  # whole numbers that may be dates, as 202401 or 20240131
 MONTHS = {"monthly": 1, "quarterly": 3, "half-yearly": 6, "yearly": 12}
 
 
 def as_dates(index: pd.Index, name: str = "returns") -> pd.DatetimeIndex | None:
     """The dates that label the rows, or None. A period is dated by its last day."""
+    stacked = isinstance(index, pd.MultiIndex)
+    if stacked and (level := date_level(index)) is not None:
+        index = level
+    if index.dtype.kind in "iu" and len(index) and COMPACT[0] <= index.min() <= COMPACT[1]:
+        index = index.astype(str)
     if isinstance(index, pd.PeriodIndex):
         start, end = index.to_timestamp(how="start"), index.to_timestamp(how="end").normalize()
         dates = end.where(end > start, start)
@@ -45,15 +53,17 @@ def as_dates(index: pd.Index, name: str = "returns") -> pd.DatetimeIndex | None:
         raise ValueError(f"Row {dates.isna().argmax()} of {name} has no date; fill it or drop it.")
     if dates.has_duplicates:
         repeated = day(dates[dates.duplicated()][0])
-        raise ValueError(f"{name} has {repeated} twice; keep one row a period.")
+        fix = "give each trial its own column, with unstack()" if stacked else "remove one"
+        raise ValueError(f"{name} has {repeated} twice; keep one row a period: {fix}.")
     return dates
 
 
 def _from_text(index: pd.Index) -> pd.DatetimeIndex | None:
-    try:
+    with suppress(ValueError):
         return pd.to_datetime(index, format="ISO8601")
-    except ValueError:
-        pass
+    with suppress(ValueError):  # the offset changes with summer time, so keep the local clock
+        local = index.str.replace(r"(:\d\d)[-+]\d\d:?\d\d$", r"\1", regex=True)
+        return pd.to_datetime(local, format="ISO8601")
     try:
         return read_days(pa.array(index.str.lower().tolist(), pa.string()), None, str, [])
     except ValueError:
@@ -107,6 +117,7 @@ def matched(name: str, series: pd.Series, index: pd.Index, notes: list[str]) -> 
     if series.index.equals(index):
         return values
     if ours is not None and theirs is not None:
+        theirs = _in_our_zone(ours, theirs)
         mine, other = _shared_periods(name, ours, theirs)
         if not ours.tz_localize(None).isin(theirs.tz_localize(None)).any():
             notes.append(f"The {name} is stamped differently, and was matched period by period.")
@@ -124,6 +135,14 @@ def matched(name: str, series: pd.Series, index: pd.Index, notes: list[str]) -> 
         repeated = day(series.index[other.duplicated()][0])
         raise ValueError(f"The {name} has two values for {repeated}; keep one a period.")
     return pd.Series(values, other).reindex(mine).to_numpy()
+
+
+def _in_our_zone(ours: pd.DatetimeIndex, theirs: pd.DatetimeIndex) -> pd.DatetimeIndex:
+    """Midnight in Tokyo is the day before in UTC. Stamps of the same instants are the same days."""
+    if ours.tz is None or theirs.tz is None:
+        return theirs
+    same_day = _periods(ours, "daily").isin(_periods(theirs, "daily"))
+    return theirs.tz_convert(ours.tz) if ours.isin(theirs).sum() >= same_day.sum() else theirs
 
 
 def _unlabelled(index: pd.Index) -> bool:

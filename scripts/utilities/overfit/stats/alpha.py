@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtr
 
 from overfit.stats.checks import Floats, whole_number
-from overfit.stats.panel import Panel, Returns, as_panel, observed
+from overfit.stats.panel import Panel, Returns, as_panel, one_trial
 from overfit.stats.results import Result
 
 
@@ -57,9 +57,7 @@ def hac_alpha(
     """
     from statsmodels.stats.sandwich_covariance import cov_hac_simple
 
-    panel = observed(returns, risk_free)
-    if panel.n_trials != 1:
-        raise ValueError(f"returns has {panel.n_trials} columns; pass one trial's returns.")
+    panel = one_trial(returns, risk_free)
     names, columns = _factor_columns(factors, returns, panel)
     n = as_panel(panel, min_rows=len(names) + 3).n_obs
     lags = int(4 * (n / 100) ** (2 / 9)) if lags is None else whole_number("lags", lags, 0, n - 1)

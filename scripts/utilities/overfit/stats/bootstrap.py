@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from overfit.stats.checks import Floats, numbers, whole_number
+from overfit.stats.checks import Floats, generator, number, whole_number
 from overfit.stats.panel import CACHE_CELLS, Panel
 from overfit.stats.results import with_progress
 
 MAX_RESAMPLES = 100_000
 MAX_STATISTICS = 250_000_000  # resamples x trials: a gigabyte of them
+MAX_DRAWS = 10_000_000_000  # resamples x rows
+MAX_PRODUCTS = 10_000_000_000_000  # resamples x rows x trials
 PIECE_CELLS = 1 << 20  # returns in one matrix product
 BATCH_CELLS = 1 << 24  # counts held at once
 
@@ -34,34 +36,53 @@ def bootstrap(
 ) -> NDArray[Any]:
     """Resample whole rows, so that trials keep their correlation; one row of output a resample.
 
-    `piece_of` is given a few columns at a time, and the pieces' outputs are set side by side.
+    `piece_of` is given a few columns at a time. Its statistic gives resamples x those columns, or
+    a stack of such tables.
     """
-    n_obs, most = panel.n_obs, min(MAX_RESAMPLES, MAX_STATISTICS // panel.n_trials)
-    n_resamples = whole_number("n_resamples", n_resamples, maximum=most)
-    block_size = float(numbers("block_size", block_size, 1, n_obs))
-    rng, batch = np.random.default_rng(seed), max(1, BATCH_CELLS // n_obs)
+    n_obs, n_resamples = panel.n_obs, _checked_resamples(n_resamples, panel)
+    block_size = number("block_size", block_size, 1, n_obs)
+    rng, batch = generator(seed), max(1, BATCH_CELLS // n_obs)
     starts = range(0, n_resamples, batch)
     columns = panel.slices(min(PIECE_CELLS, max(64, PIECE_CELLS // n_resamples) * n_obs))
 
-    def prepared(some: slice) -> tuple[list[Singles], Callable[..., NDArray[Any]]]:
+    def prepared(some: slice) -> tuple[slice, list[Singles], Callable[..., NDArray[Any]]]:
         terms, statistic = piece_of(some, panel.floats(some))
-        return [term.astype(np.float32) for term in terms], statistic
+        return some, [term.astype(np.float32) for term in terms], statistic
 
     # One batch needs each piece once; several batches share the pieces.
     pieces: Iterable[Any] = map(prepared, columns)
     pieces = list(pieces) if len(starts) > 1 else pieces
 
-    def outputs() -> Iterable[NDArray[Any]]:
+    def outputs() -> Iterable[tuple[slice, slice, NDArray[Any]]]:
         for start in starts:
             shares = row_counts(n_obs, min(batch, n_resamples - start), block_size, rng)
             shares /= n_obs
-            for terms, statistic in pieces:
-                yield statistic(*(shares @ term for term in terms))
+            for some, terms, statistic in pieces:
+                yield slice(start, start + batch), some, statistic(*(shares @ t for t in terms))
 
     work = n_resamples * n_obs * (panel.n_trials + 100)
     show = work > 1e10 if progress is None else progress
-    done = list(with_progress(outputs(), len(starts) * len(columns), "Bootstrap", show))
-    return np.block([done[i : i + len(columns)] for i in range(0, len(done), len(columns))])
+    whole = np.empty(0)
+    for rows, some, part in with_progress(outputs(), len(starts) * len(columns), "Bootstrap", show):
+        if not whole.size:
+            whole = np.empty((*part.shape[:-2], n_resamples, panel.n_trials), part.dtype)
+        whole[..., rows, some] = part
+    return whole
+
+
+def _checked_resamples(n_resamples: int, panel: Panel) -> int:
+    most = min(
+        MAX_RESAMPLES,
+        MAX_STATISTICS // panel.n_trials,
+        MAX_DRAWS // panel.n_obs,
+        MAX_PRODUCTS // panel.values.size,
+    )
+    if (count := whole_number("n_resamples", n_resamples)) > most:
+        raise ValueError(
+            f"n_resamples={count} is above the limit for {panel.n_obs:,} rows of "
+            f"{panel.n_trials:,} trials; use {most:,} or fewer."
+        )
+    return count
 
 
 def row_counts(
@@ -70,17 +91,19 @@ def row_counts(
     """Resamples x T counts. Blocks start anywhere, wrap round, and average `block_size` rows."""
     counts = np.empty((n_resamples, n_obs), dtype=np.float32)
     step = max(1, CACHE_CELLS // 4 // n_obs)
-    places = np.arange(n_obs) + 2 * n_obs * np.arange(step)[:, None]
+    places = (np.arange(n_obs) + 2 * n_obs * np.arange(step)[:, None]).ravel()
     for start in range(0, n_resamples, step):
         some = counts[start : start + step]
         new_block = rng.random(some.shape, dtype=np.float32) < 1 / block_size
         new_block[:, 0] = True
         firsts = np.flatnonzero(new_block)
+        lengths = np.append(firsts[1:], some.size) - firsts
         # Each block is the rows of its own place, moved on by a random shift.
-        shifts = np.repeat(rng.integers(n_obs, size=len(firsts)), np.diff(firsts, append=some.size))
-        laps = np.bincount(shifts + places.ravel()[: some.size], minlength=2 * some.size)
+        shifts = np.repeat(rng.integers(n_obs, size=len(firsts)), lengths)
+        shifts += places[: some.size]
+        laps = np.bincount(shifts, minlength=2 * some.size)
         laps = laps.reshape(len(some), 2, n_obs)
-        np.add(laps[:, 0], laps[:, 1], out=some, casting="unsafe")
+        some[:] = laps[:, 0] + laps[:, 1]
     return counts
 
 

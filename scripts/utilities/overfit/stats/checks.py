@@ -38,16 +38,24 @@ def numbers(
     return array
 
 
+def number(name: str, value: ArrayLike, low: float = -np.inf, high: float = np.inf) -> float:
+    """Return `value` as one finite float from `low` to `high`, or refuse it."""
+    array = numbers(name, value, low, high)
+    if array.ndim:
+        raise ValueError(f"{name}={value!r:.60} is not one number; pass a single value.")
+    return float(array)
+
+
 def positive(name: str, value: float) -> float:
     """Return `value` if it is finite and above zero, or refuse it."""
-    if not numbers(name, value) > 0:
+    if not number(name, value) > 0:
         raise ValueError(f"{name}={value} is not positive; pass a number above 0.")
     return float(value)
 
 
 def probability(name: str, value: float) -> float:
     """Return `value` if it is strictly between 0 and 1, or refuse it."""
-    if not 0 < numbers(name, value) < 1:
+    if not 0 < number(name, value) < 1:
         raise ValueError(f"{name}={value} is not between 0 and 1; write 5% as 0.05.")
     return float(value)
 
@@ -57,3 +65,8 @@ def one_of(name: str, value: str, choices: tuple[str, ...]) -> str:
     if value not in choices:
         raise ValueError(f"{name}={value!r} is unknown; use one of {', '.join(choices)}.")
     return value
+
+
+def generator(seed: int | None) -> np.random.Generator:
+    """NumPy's random numbers for `seed`, with an error that names the argument."""
+    return np.random.default_rng(whole_number("seed", seed, 0) if isinstance(seed, Real) else seed)

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 from math import comb
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from overfit.stats.blocks import Blocks, block_sizes
-from overfit.stats.checks import Floats, whole_number
+from overfit.stats.checks import Floats, generator, whole_number
+from overfit.stats.cscv_blocks import Blocks, block_sizes
 from overfit.stats.cscv_sharpe import Halves, Ranked, SharpeRanker
+from overfit.stats.metrics import Metric, metric_scores
 from overfit.stats.panel import Panel, Returns, as_panel
 from overfit.stats.pbo import PBOResult, rank_scores, summarise
 from overfit.stats.ranking import Finishes
@@ -20,8 +20,6 @@ from overfit.stats.sharpe import sharpe_ratio
 MAX_BLOCKS = 64  # the splits of 64 blocks can still be numbered in 64 bits
 MAX_SPLITS = 3_000_000  # 24 blocks give 2,704,156
 BATCH = 1 << 13  # splits listed at once
-
-Metric = Callable[[Floats], Any]
 
 
 def cscv_pbo(
@@ -55,11 +53,9 @@ def cscv_pbo(
     if metric is sharpe_ratio:
         rank: Callable[[Halves, bool], Ranked] = SharpeRanker(Blocks(panel, n_folds)).rank
         batch = min(BATCH, max(1, (1 << 25) // panel.n_trials))
-    elif callable(metric):
+    else:
         rank = partial(_rank_by_metric, panel, metric)
         batch = min(1 << 11, max(1, (1 << 26) // panel.values.size))
-    else:
-        raise ValueError(f"metric={metric!r} is not a function; pass one, such as numpy.mean.")
 
     table, wins = np.empty((len(Finishes._fields), len(numbers))), np.zeros(panel.n_trials)
     starts = range(0, to_score, batch)
@@ -97,20 +93,12 @@ def _rank_by_metric(panel: Panel, metric: Metric, halves: Halves, mirrored: bool
 
 
 def _score(panel: Panel, metric: Metric, rows: NDArray[np.bool_]) -> Floats:
-    half = panel.values[rows].astype(float, copy=False)
-    with np.errstate(all="ignore"):
-        scores = np.array(metric(half), dtype=float)
-        if scores.ndim == 0:
-            scores = np.array([metric(series) for series in half.T], dtype=float)
-    if scores.shape != (panel.n_trials,):
-        raise ValueError(f"metric gave shape {scores.shape}; return one score a column.")
-    for column in np.flatnonzero(~np.isfinite(scores)):
-        if half[:, column].any():
-            raise ValueError(
-                f"metric gave {scores[column]} for column {panel.name(column)!r} in one half; "
-                "make it return a finite score there."
-            )
-        scores[column] = 0.0
+    scores = metric_scores(metric, panel.values[rows].astype(float, copy=False))
+    if (unscored := np.flatnonzero(~np.isfinite(scores))).size:
+        raise ValueError(
+            f"metric gave {scores[unscored[0]]} for column {panel.name(unscored[0])!r} in one "
+            "half; make it return a finite score there."
+        )
     return scores
 
 
@@ -137,4 +125,4 @@ def _split_numbers(n_folds: int, max_splits: int | None, seed: int | None) -> ND
         )
     if wanted == n_splits:
         return np.arange(n_splits)
-    return np.random.default_rng(seed).choice(n_splits, wanted, replace=False)
+    return generator(seed).choice(n_splits, wanted, replace=False)

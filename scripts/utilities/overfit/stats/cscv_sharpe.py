@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from overfit.stats.blocks import Blocks
 from overfit.stats.checks import Floats
+from overfit.stats.cscv_blocks import Blocks
 from overfit.stats.panel import CACHE_CELLS
 from overfit.stats.ranking import Places, finish, place_champions, rank_champions
 

@@ -30,7 +30,7 @@ class Exposure:
 
     def hedged(self, values: Floats) -> Floats:
         """Excess returns less beta times the benchmark's. Each column's mean is its alpha."""
-        above = excess(values, self.risk_free, self.rounding)
+        above = excess(values, self.risk_free[:, None], self.rounding)
         if self.market is None:
             return above
         hedged = above - np.outer(self.market, self.slope_weights @ above)
@@ -46,12 +46,14 @@ class Exposure:
         return alpha + (hedged - alpha) * influence[:, None]
 
 
-def hedged_panel(panel: Panel, benchmark: ArrayLike | None, risk_free: ArrayLike) -> Panel:
+def hedged_panel(
+    panel: Panel, benchmark: ArrayLike | None, risk_free: ArrayLike, *, overwrite: bool = False
+) -> Panel:
     """Every trial's hedged excess returns. With nothing to take out, nothing is copied."""
     exposure = Exposure(panel, benchmark, risk_free)
     if exposure.market is None and not exposure.risk_free.any():
         return panel
-    values = np.empty_like(panel.values)
+    values = panel.values if overwrite else np.empty_like(panel.values)
     for columns, chunk in panel.chunks():
         values[:, columns] = exposure.hedged(chunk)
     return replace(panel, values=values)

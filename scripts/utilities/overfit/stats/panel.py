@@ -1,6 +1,6 @@
 """The checked T x N table of returns that every statistic starts from."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -51,7 +51,9 @@ class Panel:
 
     def slices(self, cells: int = CACHE_CELLS) -> list[slice]:
         """A few whole columns at a time, so that working memory does not grow with N."""
-        width = max(cells // self.n_obs, 1 if self.values.flags.f_contiguous else 64)
+        # Row by row, memory is read fastest in wide strips, but a long strip must be narrow.
+        strip = min(max(32 * CACHE_CELLS // self.n_obs, 8), 64)
+        width = max(cells // self.n_obs, 1 if self.values.flags.f_contiguous else strip)
         return [slice(start, start + width) for start in range(0, self.n_trials, width)]
 
     def floats(self, columns: slice) -> Floats:
@@ -81,7 +83,7 @@ class Panel:
             return self
         values = np.empty_like(self.values, dtype=float)
         for columns, chunk in self.chunks():
-            values[:, columns] = excess(chunk, hurdle, self.rounding)
+            values[:, columns] = excess(chunk, hurdle[:, None], self.rounding)
         return replace(self, values=values)
 
 
@@ -115,9 +117,8 @@ def observed(
     returns: Returns, hurdle: ArrayLike = 0.0, *, min_rows: int = 2, name: str = "risk_free"
 ) -> Panel:
     """Returns less `hurdle`, skipping the missing values of one series. A matrix may have none."""
-    single = not isinstance(returns, Panel) and np.ndim(returns) == 1
-    panel = as_panel(returns, min_rows=min_rows, allow_missing=single)
-    if not single:
+    panel = as_panel(returns, min_rows=min_rows, allow_missing=_is_series(returns))
+    if not _is_series(returns):
         return panel.minus(name, hurdle)
     kept = ~np.isnan(panel.values[:, 0])
     matched_by_index = isinstance(hurdle, pd.Series | pd.DataFrame) and panel.index is not None
@@ -128,6 +129,14 @@ def observed(
     return panel.minus(name, hurdle)
 
 
+def one_trial(returns: Returns, risk_free: ArrayLike = 0.0, *, min_rows: int = 2) -> Panel:
+    """`observed`, for the statistics of a single series."""
+    panel = observed(returns, risk_free, min_rows=min_rows)
+    if panel.n_trials != 1:
+        raise ValueError(f"returns has {panel.n_trials} columns; pass one trial's returns.")
+    return panel
+
+
 def is_flat(spread: ArrayLike, level: ArrayLike) -> NDArray[np.bool_]:
     """Whether a spread is mere rounding, as when returns are worked out from steady growth."""
     size = np.abs(level)
@@ -136,8 +145,8 @@ def is_flat(spread: ArrayLike, level: ArrayLike) -> NDArray[np.bool_]:
 
 def excess(values: Floats, hurdle: Floats, rounding: float) -> Floats:
     """Returns less a rate. Cash less its own rate is exactly 0, and not the noise of rounding."""
-    difference = values - hurdle[:, None]
-    difference[np.abs(difference) <= np.minimum(rounding, 1e-3 * np.abs(hurdle))[:, None]] = 0.0
+    difference = values - hurdle
+    difference[np.abs(difference) <= np.minimum(rounding, 1e-3 * np.abs(hurdle))] = 0.0
     return difference
 
 
@@ -158,8 +167,14 @@ def refuse_constants(panel: Panel, mean: Floats, sd: Floats) -> None:
         )
 
 
+def _is_series(returns: Any) -> bool:
+    if isinstance(returns, list | tuple):
+        return not returns or np.ndim(returns[0]) == 0
+    return not isinstance(returns, Panel) and np.ndim(returns) == 1
+
+
 def _checked(returns: Any, allow_missing: bool, name: str) -> Panel:
-    single = np.ndim(returns) == 1
+    single = _is_series(returns)
     if isinstance(returns, pd.Series):
         returns = returns.to_frame()
     if isinstance(returns, pd.DataFrame):
@@ -202,11 +217,24 @@ def _frame_values(frame: pd.DataFrame, name: str) -> NDArray[Any]:
 
 
 def _array_values(returns: Any, name: str) -> NDArray[Any]:
+    listed = isinstance(returns, list | tuple) and not _is_series(returns)
+    # NumPy would make each Series of a list a row, and so each period a trial.
+    by_trial = listed and isinstance(returns[0], pd.Series) and name == "returns"
+    if by_trial or isinstance(returns, Mapping):
+        raise ValueError(
+            f"{name} is a {type(returns).__name__} of series; set them side by side with "
+            "pandas.DataFrame(a_dict) or pandas.concat(a_list, axis=1)."
+        )
+    if listed and len(lengths := set(map(np.size, returns))) > 1:
+        raise ValueError(
+            f"{name} has rows of {min(lengths)} to {max(lengths)} values; give each row one value "
+            "a trial."
+        )
     values = np.asarray(returns)
     if values.ndim not in (1, 2) or values.dtype.kind not in "fiuO":
         raise ValueError(
-            f"{name}={returns!r:.60} is not a series or a table of numbers; give one row a period "
-            "and one column a trial."
+            f"{name}={' '.join(repr(returns).split()):.60} is not a series or a table of numbers; "
+            "give one row a period and one column a trial."
         )
     if values.dtype == object:
         return _frame_values(pd.DataFrame(values), name).reshape(values.shape)

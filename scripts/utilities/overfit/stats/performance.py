@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from overfit.stats.checks import Floats
+from overfit.stats.dates import dates_in_order
 from overfit.stats.panel import Panel, Returns, as_panel, observed
 
 
@@ -51,6 +52,7 @@ def turnover(positions: Returns) -> Any:
     [1.0, 0.0, 2.0, 1.0]
     """
     panel = as_panel(positions, min_rows=1, name="positions")
+    dates_in_order("positions", panel.index)
     traded = trades(panel.values).sum(axis=1)
     return traded if panel.index is None else pd.Series(traded, panel.index, name="turnover")
 
@@ -61,22 +63,26 @@ def trades(positions: Floats) -> Floats:
 
 
 def _wealth(panel: Panel) -> Floats:
+    dates_in_order("returns", panel.index)
     worst = panel.values.min(axis=0)
     if worst.min() < -1:
         raise ValueError(
             f"Column {panel.name(int(worst.argmin()))!r} has a return of {worst.min():g}, a loss "
             "of more than everything; give decimals (0.02 for 2%), or scale to a lower volatility."
         )
-    return np.cumprod(np.add(panel.values, 1, dtype=float), axis=0)
+    growth = np.add(panel.values, 1, dtype=float)
+    return np.cumprod(growth, axis=0, out=growth)
 
 
 def _drawdown(panel: Panel) -> Floats:
     wealth = _wealth(panel)
-    return 1 - wealth / np.maximum(np.maximum.accumulate(wealth, axis=0), 1.0)
+    peaks = np.maximum.accumulate(wealth, axis=0)
+    wealth /= np.maximum(peaks, 1.0, out=peaks)
+    return np.subtract(1, wealth, out=wealth)
 
 
 def _labelled(panel: Panel, values: Floats) -> Any:
     if panel.index is None:
         return values[:, 0] if panel.single else values
-    table = pd.DataFrame(values, panel.index, panel.columns)
+    table = pd.DataFrame(values, panel.index, panel.columns, copy=False)
     return table.iloc[:, 0] if panel.single else table

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from overfit.stats.checks import Floats, positive
 from overfit.stats.moments import mean_and_squares
-from overfit.stats.panel import Panel, Returns, is_flat, observed, refuse_constants
+from overfit.stats.panel import Panel, Returns, is_flat, observed, one_trial, refuse_constants
 
 
 def sharpe_ratio(
@@ -51,16 +51,14 @@ def sharpe_moments(returns: Returns, *, risk_free: ArrayLike = 0.0) -> SharpeMom
     >>> moments.n_obs, round(moments.kurtosis, 2)
     (5, 1.8)
     """
-    panel = observed(returns, risk_free, min_rows=4)
-    if panel.n_trials != 1:
-        raise ValueError(f"returns has {panel.n_trials} columns; pass one trial's returns.")
+    panel = one_trial(returns, risk_free, min_rows=4)
     n, sr_hat = panel.n_obs, float(np.ravel(sharpe_ratio(panel))[0])
     series = panel.values[:, 0].astype(float)
     if not series.any():
         return SharpeMoments(0.0, n, 0.0, 3.0, 0.0)
     z = (series - series.mean()) / series.std(ddof=1)
-    skew = n / ((n - 1) * (n - 2)) * np.sum(z**3)
-    excess = (n * (n + 1) / (n - 1) * np.sum(z**4) - 3 * (n - 1) ** 2) / ((n - 2) * (n - 3))
+    skew = n / ((n - 1) * (n - 2)) * (z**2 @ z)
+    excess = (n * (n + 1) / (n - 1) * (z**2 @ z**2) - 3 * (n - 1) ** 2) / ((n - 2) * (n - 3))
     # The bias correction can step below 1 + skew², which no distribution can.
     kurtosis = max(excess + 3, 1 + skew**2)
     return SharpeMoments(sr_hat, n, float(skew), float(kurtosis), float(z[1:] @ z[:-1] / (n - 1)))

@@ -78,7 +78,8 @@ def reality_check(
     """White's Reality Check: is the best mean return more than the search would find by luck?
 
     Returns are compared with `benchmark`, a number or a series, or else with `risk_free`. The
-    default `block_size` grows with the trials' serial correlation.
+    default `block_size` grows with the trials' serial correlation. The limit is 100,000
+    resamples, and fewer beyond 2,500 trials, 100,000 rows or 100 million returns.
 
     >>> from overfit.course.gardens import generate_noise_strategies
     >>> reality_check(generate_noise_strategies(240, 50, seed=1)).pvalue > 0.05
@@ -88,7 +89,7 @@ def reality_check(
 
     def piece_of(columns: slice, values: Floats) -> Piece:
         sd = search.sd[columns]
-        return [search.noise(columns, values)], lambda mean: (mean * sd).max(1, keepdims=True)
+        return [search.noise(columns, values)], lambda mean: mean * sd
 
     null = bootstrap(search.panel, piece_of, n_resamples, search.block_size, seed).max(axis=1)
     return SearchTest(**search.headline("Reality Check", search.mean, null))

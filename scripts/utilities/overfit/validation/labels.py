@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from overfit.stats.dates import dates_in_order, in_order
+
 Rows = NDArray[np.intp]
 
 
@@ -23,16 +25,6 @@ class Spans(NamedTuple):
 def index_of(table: object) -> pd.Index | None:
     """The row labels of a pandas object; nothing for an array."""
     return table.index if isinstance(table, pd.Series | pd.DataFrame) else None
-
-
-def dates_in_order(name: str, index: pd.Index | None) -> pd.Index | None:
-    """The dates in `index`, if it has any. They must run from oldest to newest."""
-    for level in range(0 if index is None else index.nlevels):
-        assert index is not None
-        times = index.get_level_values(level)
-        if isinstance(times, pd.DatetimeIndex | pd.PeriodIndex) or times.inferred_type == "date":
-            return _in_order(name, times)
-    return None
 
 
 def label_spans(table: Any, horizon: int, label_ends: ArrayLike | None) -> Spans:
@@ -59,7 +51,7 @@ def _spans_until(label_ends: Any, dates: pd.Index | None) -> Spans:
         )
     if ends.dtype.kind in "iuf":
         numbered = index is not None and index.dtype.kind in "iuf"
-        starts = _in_order("label_ends", index) if numbered else pd.RangeIndex(len(ends))
+        starts = in_order("label_ends", index) if numbered else pd.RangeIndex(len(ends))
     else:
         starts = dates_in_order("label_ends", index) if dates is None else dates
     try:
@@ -93,12 +85,3 @@ def _matched(label_ends: Any, index: pd.Index | None, n_rows: int) -> Any:
             "give one end time a row."
         )
     return label_ends
-
-
-def _in_order(name: str, times: pd.Index) -> pd.Index:
-    if not times.is_monotonic_increasing:
-        row = int(np.argmin(times[1:] >= times[:-1]))
-        raise ValueError(
-            f"{name} has {times[row + 1]} after {times[row]}; sort the rows by time, oldest first."
-        )
-    return times

@@ -5,20 +5,20 @@ and some steps after it, so its sums come from running totals outward from the c
 ever subtracted from a total: no value outside a window can touch its score.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from overfit.stats.checks import Floats
-from overfit.stats.panel import CACHE_CELLS, Panel
+from overfit.stats.metrics import Metric, metric_scores
+from overfit.stats.panel import CACHE_CELLS, Panel, excess
 from overfit.stats.sharpe import mean_over_sd
 from overfit.validation.labels import Rows
 
-Metric: TypeAlias = Callable[[Floats], ArrayLike]
 TIE = 1e-10  # scores this close, relative to their size, differ only by rounding
 
 
@@ -49,9 +49,9 @@ def best_by_sharpe(panel: Panel, hurdle: Floats, schedule: Schedule) -> tuple[Ro
         has_rates = rates.any()
         width = max(CACHE_CELLS // rates.size, 1 if panel.values.flags.f_contiguous else 8)
         for first in range(0, panel.n_trials, width):
-            excess = runs[:, first : first + width]
-            excess = excess - rates if has_rates else excess
-            column, score = _first_best(_run_sharpes(excess, schedule, run_length))
+            some = runs[:, first : first + width]
+            some = excess(some, rates, panel.rounding) if has_rates else some
+            column, score = _first_best(_run_sharpes(some, schedule, run_length))
             better = (score - TIE * np.abs(score) > best[windows]) if first else slice(None)
             chosen[windows][better], best[windows][better] = first + column[better], score[better]
     return chosen, best
@@ -63,14 +63,12 @@ def best_by_metric(
     """The same for any `metric`, which is called once a window. A missing score never wins."""
     chosen, sharpes = np.empty(schedule.count, dtype=np.intp), np.empty(schedule.count)
     for window, rows in enumerate(map(slice, *schedule.bounds())):
-        scores = _scores(metric, panel.values[rows] - hurdle[rows, None])
-        if scores.shape != (panel.n_trials,) or np.isnan(scores).all():
-            raise ValueError(
-                f"metric gave {scores!r:.60} in window {window}; it must give one score for each "
-                f"of the {panel.n_trials} columns, as `lambda r: r.mean(axis=0)` does."
-            )
+        above = excess(panel.values[rows], hurdle[rows, None], panel.rounding)
+        scores = metric_scores(metric, above)
+        if np.isnan(scores).all():
+            raise ValueError(f"metric gave only NaN in window {window}; make it return a score.")
         chosen[window] = np.argmax(scores == np.nanmax(scores))
-        sharpes[window] = row_sharpes(panel.values[rows, chosen[window]] - hurdle[rows])
+        sharpes[window] = row_sharpes(above[:, chosen[window]])
     return chosen, sharpes
 
 
@@ -80,16 +78,6 @@ def row_sharpes(stretches: Floats) -> Floats:
         return np.full(stretches.shape[:-1], np.nan)
     sd = (stretches - stretches[..., :1]).std(axis=-1, ddof=1)
     return mean_over_sd(stretches.mean(axis=-1), sd)
-
-
-def _scores(metric: Metric, excess: Floats) -> Floats:
-    with np.errstate(all="ignore"):
-        scores = np.array(metric(excess), dtype=float)
-        if scores.ndim == 0:
-            scores = np.array([metric(series) for series in excess.T], dtype=float)
-    if scores.shape == excess.shape[1:] and not np.isfinite(scores).all():
-        scores[~np.isfinite(scores) & ~excess.any(axis=0)] = 0.0
-    return scores
 
 
 def _batches(schedule: Schedule, n_trials: int) -> Iterator[tuple[slice, int]]:

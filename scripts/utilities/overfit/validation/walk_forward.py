@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from overfit.stats.checks import Floats, numbers, whole_number
-from overfit.stats.panel import Panel, Returns, as_panel, is_flat
+from overfit.stats.dates import dates_in_order
+from overfit.stats.metrics import Metric
+from overfit.stats.panel import Panel, Returns, as_panel, excess, is_flat
 from overfit.stats.performance import turnover
 from overfit.stats.results import Result
 from overfit.stats.sharpe import sharpe_ratio
-from overfit.validation.labels import Rows, dates_in_order
+from overfit.validation.labels import Rows
 from overfit.validation.selection import (
-    Metric,
     Schedule,
     best_by_metric,
     best_by_sharpe,
@@ -162,20 +163,18 @@ def walk_forward(
     _refuse_constant_trials(panel, hurdle)
     if metric is sharpe_ratio:
         chosen, sr_is = best_by_sharpe(panel, hurdle, schedule)
-    elif callable(metric):
-        chosen, sr_is = best_by_metric(panel, hurdle, schedule, metric)
     else:
-        raise ValueError(f"metric={metric!r} is not a function; omit it to use the Sharpe ratio.")
+        chosen, sr_is = best_by_metric(panel, hurdle, schedule, metric)
     held = np.repeat(chosen, step)[: len(rows)]
     stitched = panel.values[rows, held].astype(float)
-    excess = stitched - hurdle[rows]
+    earned = excess(stitched, hurdle[rows], panel.rounding)
     index = pd.RangeIndex(panel.n_obs) if panel.index is None else panel.index
     names = chosen if panel.columns is None else panel.columns.to_flat_index()[chosen]
     windows = _calendar(index.to_flat_index(), schedule, gap).assign(chosen=names, sr_is=sr_is)
     return WalkForward(
         stitched if panel.index is None else pd.Series(stitched, index[rows], name="walk_forward"),
-        windows.assign(**_test_scores(excess, step)),
-        float(row_sharpes(excess)),
+        windows.assign(**_test_scores(earned, step)),
+        float(row_sharpes(earned)),
         None if positions is None else _turnover(positions, panel, rows, held),
         index.to_flat_index(),
     )
@@ -204,8 +203,8 @@ def _calendar(index: pd.Index, schedule: Schedule, gap: int) -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis("window")
 
 
-def _test_scores(excess: Floats, step: int) -> dict[str, Floats]:
-    full, rest = np.split(excess, [len(excess) // step * step])
+def _test_scores(earned: Floats, step: int) -> dict[str, Floats]:
+    full, rest = np.split(earned, [len(earned) // step * step])
     stretches = [part for part in (full.reshape(-1, step), rest[None]) if part.size]
     return {
         "sr_oos": np.concatenate([row_sharpes(part) for part in stretches]),
@@ -216,14 +215,20 @@ def _test_scores(excess: Floats, step: int) -> dict[str, Floats]:
 def _turnover(positions: ArrayLike, panel: Panel, rows: Rows, held: Rows) -> float:
     if isinstance(positions, pd.DataFrame) and panel.index is not None:
         positions = _same_labels(positions, panel)
+    book = as_book(positions, panel.values.shape)
+    return float(turnover(numbers("positions", book[rows, held])).mean())
+
+
+def as_book(positions: ArrayLike, shape: tuple[int, ...]) -> NDArray[Any]:
+    """Positions as an array whose first two axes have the `shape` of the returns."""
     book = np.asarray(positions)
     book = book[:, None] if book.ndim == 1 else book
-    if book.shape[:2] != panel.values.shape or book.ndim > 3:
+    if book.shape[:2] != shape or book.ndim > 3:
         raise ValueError(
-            f"positions has shape {book.shape} but returns have {panel.values.shape}; "
+            f"positions has shape {book.shape} but returns have {shape}; "
             "give T x N, or T x N x assets."
         )
-    return float(turnover(numbers("positions", book[rows, held])).mean())
+    return book
 
 
 def _same_labels(positions: pd.DataFrame, panel: Panel) -> pd.DataFrame:
@@ -232,6 +237,11 @@ def _same_labels(positions: pd.DataFrame, panel: Panel) -> pd.DataFrame:
             if len(absent := labels.difference(positions.axes[axis])):
                 raise ValueError(
                     f"positions lacks {absent[0]!r}; give it the rows and columns of the returns."
+                )
+            if positions.axes[axis].has_duplicates:
+                raise ValueError(
+                    "positions repeats a label, so it cannot be matched; give it the rows and "
+                    "columns of the returns, in the same order."
                 )
             positions = positions.reindex(labels, axis=axis)
     return positions

@@ -103,9 +103,7 @@ def _stamps(
     texts: pa.Array, date_order: str | None, place: Callable[[int], str], notes: list[str]
 ) -> pd.DatetimeIndex:
     """Days, clock times and time zones repeat, so each distinct one is read once."""
-    pattern = rf"(?s)^(?P<day>.*?)(?:,?[ t]+(?P<clock>{CLOCK}) ?(?P<zone>{ZONE})?)?$"
-    parts = pc.extract_regex(pa.chunked_array([texts]), pattern)
-    (day, days), (clock, clocks), (zone, zones) = map(distinct, parts.flatten())
+    (day, days), (clock, clocks), (zone, zones) = map(distinct, _days_clocks_and_zones(texts))
     dates = read_days(days, date_order, lambda text: place(int(np.argmax(day == text))), notes)[day]
     times = _times_of_day(clocks)[clock]
     if times.hasnans:
@@ -120,6 +118,15 @@ def _stamps(
     if zoned:
         notes.append("Times were converted to UTC.")
     return (stamps - offsets).as_unit("us")
+
+
+def _days_clocks_and_zones(texts: pa.Array) -> list[Column]:
+    column = pa.chunked_array([texts])
+    # Long files are nearly always stamped like this, and cutting is far quicker than searching.
+    if matches(texts, rf"\d{{4}}-\d\d-\d\d[ t]\d\d:\d\d:\d\d(?:{ZONE})?").all():
+        return [pc.utf8_slice_codeunits(column, *span) for span in ((0, 10), (11, 19), (19, 30))]
+    pattern = rf"(?s)^(?P<day>.*?)(?:,?[ t]+(?P<clock>{CLOCK}) ?(?P<zone>{ZONE})?)?$"
+    return list(pc.extract_regex(column, pattern).flatten())
 
 
 def _times_of_day(clocks: pa.Array) -> pd.TimedeltaIndex:

@@ -10,7 +10,7 @@ from overfit.audit.reading.calendars import COMPACT, MONTH
 from overfit.audit.reading.dates import STAMP
 from overfit.audit.reading.figures import Numbers
 from overfit.audit.reading.grid import Rows, Table, distinct, matches
-from overfit.audit.reading.wording import counted, quoted
+from overfit.audit.reading.wording import counted, joined, quoted
 
 ONE_ROW_A_PERIOD = "give one row a period (a day or a month, say) and one column a strategy"
 TRADE_NAME = re.compile(
@@ -108,9 +108,9 @@ def first_of_each(
 
 def day(label: object) -> str:
     """A row's label for a message: its date, without a time of midnight, or its number."""
-    return (
-        str(label).removesuffix(" 00:00:00") if isinstance(label, pd.Timestamp) else f"row {label}"
-    )
+    if isinstance(label, pd.Timestamp):
+        return str(label.tz_localize(None)).removesuffix(" 00:00:00")
+    return f"row {joined(label)}"
 
 
 def _regular(dates: pd.DatetimeIndex) -> bool:

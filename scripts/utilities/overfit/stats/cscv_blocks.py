@@ -10,7 +10,8 @@ from overfit.stats.moments import mean_and_squares
 from overfit.stats.panel import Panel, refuse_constants
 from overfit.stats.sharpe import mean_over_sd
 
-STEADY = 2.0  # a block mean this many standard deviations from 0 spoils the one-pass variance
+STEADY = 2.0  # a mean this many standard deviations from 0 spoils the one-pass variance
+SAME = 2e-14  # the rounding that separates the moments of a trial and of its levered copy
 
 
 def block_sizes(n_obs: int, n_blocks: int) -> NDArray[np.intp]:
@@ -39,9 +40,15 @@ class Blocks:
         lift = sizes * self.means**2
         squares = self.within + lift
         too_faint = (squares > 0) & (squares < 1e-18)
-        steady = ((lift > STEADY**2 * self.within) | too_faint).any(axis=0)
-        self.steady = np.flatnonzero(steady)  # the trials that need the two-pass variance
-        self.peak = _largest_score(lift[:, ~steady], self.within[:, ~steady])
+        # The half that takes the largest of these has the steadiest mean.
+        steadiest = np.sort(lift - STEADY**2 * self.within, axis=0)[n_blocks // 2 :].sum(axis=0)
+        steady = (steadiest > 0) | too_faint.any(axis=0)
+        self.steady = np.flatnonzero(steady)  # the trials that need the careful variance
+        self.peak = min(STEADY, _largest_score(lift[:, ~steady], self.within[:, ~steady]))
+        # Variance within blocks, then between each pair of them: nothing large is subtracted.
+        self.pairs, levels = np.triu_indices(n_blocks, 1), self.means[:, steady]
+        gaps = levels[self.pairs[0]] - levels[self.pairs[1]]
+        self.spreads = np.vstack([self.within[:, steady] / sizes, gaps**2])
         # The speck keeps 0 / 0 from a half that holds nothing, which then scores 0.
         sums = np.array(
             [np.where(steady, 0, sizes * self.means), np.where(steady, 1, squares + 1e-33)]
@@ -51,8 +58,15 @@ class Blocks:
 
     def copies(self) -> NDArray[np.intp]:
         """A group number for each trial, shared by the trials that score alike in every half."""
-        moments = np.vstack([self.means, self.within]).T.copy()
-        return np.unique(moments.view(f"V{moments[0].nbytes}").ravel(), return_inverse=True)[1]
+        # Sorting by any mix of the moments puts copies next to one another.
+        order = np.argsort(np.sqrt(np.arange(2, len(self.sizes) + 2)) @ (self.means + self.within))
+        means, within = self.means[:, order], self.within[:, order]
+        sd = np.sqrt(np.maximum(within[:, 1:], 0) / self.sizes[:, None])
+        apart = np.abs(np.diff(means)) > SAME * sd
+        apart |= np.abs(np.diff(within)) > SAME * within[:, 1:]
+        groups = np.zeros_like(order)
+        groups[order[1:]] = apart.any(axis=0).cumsum()
+        return groups
 
     def scores(self, weights: NDArray[Any], work: NDArray[Any]) -> NDArray[Any]:
         """Halves x N scores, in the precision of `weights`. `work` is 3 x halves x N of scratch."""
@@ -62,26 +76,30 @@ class Blocks:
         variance -= np.square(mean, out=spare)
         mean /= np.sqrt(variance, out=variance)
         if self.steady.size:
-            mean[:, self.steady] = self._two_pass(weights, self.steady[None, :])
+            shares, of_spreads = self._shares(weights)
+            sd = np.sqrt(of_spreads @ self.spreads)
+            mean[:, self.steady] = mean_over_sd(shares @ self.means[:, self.steady], sd)
         return mean
 
     def scores_of(self, weights: Floats, trials: NDArray[np.intp]) -> Floats:
         """The exact score of one trial in each half."""
-        if self.steady.size:
-            return self._two_pass(weights, trials[:, None])[:, 0]
         mean, square = (
             np.vecdot(weights, sums.take(trials, axis=0)) for sums in self.sums_by_trial
         )
-        return mean / np.sqrt(square - mean**2)
+        scores = mean / np.sqrt(square - mean**2)
+        if self.steady.size:
+            halves = np.flatnonzero(np.isin(trials, self.steady))
+            shares, of_spreads = self._shares(weights[halves])
+            spreads = self.spreads.T[np.searchsorted(self.steady, trials[halves])]
+            mean = np.vecdot(shares, self.means.T[trials[halves]])
+            scores[halves] = mean_over_sd(mean, np.sqrt(np.vecdot(of_spreads, spreads)))
+        return scores
 
-    def _two_pass(self, weights: NDArray[Any], trials: NDArray[np.intp]) -> Floats:
-        """Variance within blocks plus variance between them: nothing large is subtracted."""
+    def _shares(self, weights: NDArray[Any]) -> tuple[Floats, Floats]:
+        """Each block's share of a half's rows, and the weights of `spreads` in its variance."""
         shares = (weights > 0) * self.sizes.astype(float)
         shares /= shares.sum(axis=1, keepdims=True)
-        means, within = self.means[:, trials], self.within[:, trials] / self.sizes[:, None, None]
-        mean = np.einsum("hb,bhn->hn", shares, means)
-        variance = np.einsum("hb,bhn->hn", shares, within + (means - mean) ** 2)
-        return mean_over_sd(mean, np.sqrt(variance))
+        return shares, np.hstack([shares, shares[:, self.pairs[0]] * shares[:, self.pairs[1]]])
 
 
 def _largest_score(lift: Floats, within: Floats) -> float:
