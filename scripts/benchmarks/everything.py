@@ -14,11 +14,11 @@ from typing import Any
 from benchmarks.timing import best_seconds, one_thread, process_seconds
 
 SHAPES = {
-    "small": (240, 20),
+    "small": (300, 20),
     "usual": (2520, 200),
     "ten times": (2520, 2000),
-    "wide": (240, 20_000),
-    "long": (250_000, 20),
+    "wide": (300, 20_000),
+    "long": (100_000, 20),
 }
 FORMS = ("Fortran", "float32", "MultiIndex", "half in cash")  # each at the usual size
 BASE_IMPORT = "import numpy, pandas, scipy.special"

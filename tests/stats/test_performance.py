@@ -27,3 +27,4 @@ def test_turnover_sums_over_assets():
 def test_newest_first_is_not_compounded_backwards(function):
     with pytest.raises(ValueError, match="oldest first"):
         function(FRAME.set_axis(pd.date_range("2020", periods=3)[::-1]))
+    function(FRAME.set_axis(pd.date_range("2020", periods=3)[[1, 0, 2]]))  # shuffled on purpose

@@ -66,3 +66,10 @@ def test_figures_draw_the_results_whatever_the_index(index):
     mean_path = plot_paths(returns, axes[1]).lines[-1].get_ydata()
     np.testing.assert_allclose(mean_path, RETURNS.mean(axis=1).cumsum())
     assert len(stretches(result.plot_windows(axes[2]))["Test"]) == 4
+
+
+def test_thousands_of_paths_are_thinned_but_all_averaged():
+    paths = np.random.default_rng(0).normal(size=(5, 2000))
+    ax = plot_paths(paths)
+    assert ax.get_legend_handles_labels()[1] == ["300 of the paths", "Mean of 2,000"]
+    np.testing.assert_allclose(ax.lines[-1].get_ydata(), paths.cumsum(axis=0).mean(axis=1))

@@ -45,7 +45,5 @@ def refuse_annual_rate(inputs: Inputs, rows: NDArray[np.intp], periods_per_year:
 
 def _mean_return(inputs: Inputs, rows: NDArray[np.intp]) -> float:
     """Of the first hundred trials, which is enough to tell a rate twelve times too high."""
-    columns = [
-        column for column in range(inputs.panel.n_trials) if column != inputs.risk_free.column
-    ]
+    columns = np.flatnonzero(np.arange(inputs.panel.n_trials) != inputs.risk_free.column)
     return float(np.nanmean(inputs.panel.values[np.ix_(rows, columns[:100])]))

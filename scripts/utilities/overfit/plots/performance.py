@@ -32,7 +32,7 @@ def plot_garden(
     panel = as_panel(returns)
     seen = panel.n_obs if split is None else whole_number("split", split, 2, panel.n_obs - 1)
     best = int(np.argmax(sharpe_ratio(panel.values[:seen])))
-    shown = np.linspace(0, panel.n_trials - 1, min(panel.n_trials, MOST_CURVES)).astype(int)
+    shown = drawn_columns(panel.n_trials)
     values = panel.values[:, [*shown, best]]
     curves = equity_curve(values) if compound else values.cumsum(axis=0)
     x, unit = _time_axis(panel.index, panel.n_obs)
@@ -70,6 +70,11 @@ def plot_drawdown(returns: Returns, *, ax: "Axes | None" = None) -> "Axes":
         ax.set(xlabel=unit, ylabel="Below the peak (%)")
         ax.set_title(f"Maximum drawdown {depth.max():.0%}")
         return ax
+
+
+def drawn_columns(count: int) -> Any:
+    """All of them, or an even spread: more curves would add time, and nothing to see."""
+    return np.linspace(0, count - 1, min(count, MOST_CURVES)).astype(int)
 
 
 def _time_axis(index: pd.Index | None, n_obs: int) -> tuple[Any, str]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from overfit.plots.performance import drawn_columns
 from overfit.plots.style import BLUE, GOLD, GREY, INK, ORANGE, PURPLE, canvas
 from overfit.stats.panel import Returns, as_panel
 from overfit.validation.labels import index_of
@@ -93,9 +94,11 @@ def plot_paths(paths: Returns, ax: "Axes | None" = None) -> "Axes":
     rows = pd.RangeIndex(panel.n_obs)
     when = _times(rows if panel.index is None else panel.index, rows)
     totals = panel.values.cumsum(axis=0)
+    shown = totals[:, drawn_columns(panel.n_trials)]
+    crowd = "Each path" if shown.shape == totals.shape else f"{shown.shape[1]} of the paths"
     with canvas(ax) as ax:
         ax.axhline(0, color=INK, linewidth=0.8)
-        ax.plot(when, totals, color=GREY, linewidth=1)[0].set_label("Each path")
+        ax.plot(when, shown, color=GREY, linewidth=1)[0].set_label(crowd)
         ax.plot(when, totals.mean(axis=1), color=ORANGE, label=f"Mean of {panel.n_trials:,}")
         ax.set(xlabel="Date" if _is_dated(when) else "Period", ylabel="Cumulative return")
         _finish(ax, when)

@@ -18,7 +18,7 @@ MAX_RESAMPLES = 100_000
 MAX_STATISTICS = 250_000_000  # resamples x trials: a gigabyte of them
 MAX_DRAWS = 10_000_000_000  # resamples x rows
 MAX_PRODUCTS = 10_000_000_000_000  # resamples x rows x trials
-PIECE_CELLS = 1 << 20  # returns in one matrix product
+PIECE_CELLS = 1 << 19  # returns in one matrix product
 BATCH_CELLS = 1 << 24  # counts held at once
 
 Singles = NDArray[np.float32]  # rounding is far below the Monte Carlo error, and twice as fast

@@ -1,5 +1,6 @@
 """Checks on single arguments. Each error quotes the value and says the fix."""
 
+from math import floor
 from numbers import Real
 
 import numpy as np
@@ -12,12 +13,12 @@ def whole_number(name: str, value: object, minimum: int = 1, maximum: int | None
     """Return `value` as an int, or refuse it."""
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
         raise ValueError(f"{name}={value!r} is not a whole number; use one of {minimum} or more.")
-    number = int(value // 1)
-    if number < minimum:
-        raise ValueError(f"{name}={number} is too small; use {minimum} or more.")
-    if maximum is not None and number > maximum:
-        raise ValueError(f"{name}={number} is above the limit; use {maximum:,} or fewer.")
-    return number
+    whole = floor(value)
+    if whole < minimum:
+        raise ValueError(f"{name}={whole} is too small; use {minimum} or more.")
+    if maximum is not None and whole > maximum:
+        raise ValueError(f"{name}={whole} is above the limit; use {maximum:,} or fewer.")
+    return whole
 
 
 def numbers(

@@ -25,3 +25,10 @@ def in_order(name: str, times: pd.Index) -> pd.Index:
             f"{name} has {times[row + 1]} after {times[row]}; sort the rows by time, oldest first."
         )
     return times
+
+
+def refuse_newest_first(name: str, index: pd.Index | None) -> None:
+    """Rows that were shuffled or resampled on purpose may pass. A file's reverse order may not."""
+    dates = None if index is None else date_level(index)
+    if dates is not None and dates.is_monotonic_decreasing:
+        in_order(name, dates)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from overfit.stats.checks import Floats
-from overfit.stats.dates import dates_in_order
+from overfit.stats.dates import refuse_newest_first
 from overfit.stats.panel import Panel, Returns, as_panel, observed
 
 
@@ -52,7 +52,7 @@ def turnover(positions: Returns) -> Any:
     [1.0, 0.0, 2.0, 1.0]
     """
     panel = as_panel(positions, min_rows=1, name="positions")
-    dates_in_order("positions", panel.index)
+    refuse_newest_first("positions", panel.index)
     traded = trades(panel.values).sum(axis=1)
     return traded if panel.index is None else pd.Series(traded, panel.index, name="turnover")
 
@@ -63,7 +63,7 @@ def trades(positions: Floats) -> Floats:
 
 
 def _wealth(panel: Panel) -> Floats:
-    dates_in_order("returns", panel.index)
+    refuse_newest_first("returns", panel.index)
     worst = panel.values.min(axis=0)
     if worst.min() < -1:
         raise ValueError(
