@@ -2,8 +2,10 @@
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +21,7 @@ SOURCES = (
     "scripts",
 )
 PDF = "backtesting-and-validation.pdf"
+PDF_QUARTO = (1, 9, 17)  # the first to set a book through Typst
 
 
 def copy_sources(folder: Path) -> None:
@@ -31,12 +34,21 @@ def copy_sources(folder: Path) -> None:
             shutil.copy(ROOT / name, folder)
 
 
+def _quarto() -> str:
+    return shutil.which("quarto") or sys.exit("Quarto is not on PATH. Render with `make book`.")
+
+
+def quarto_version() -> tuple[int, ...]:
+    """The version of the Quarto on PATH."""
+    printed = subprocess.check_output([_quarto(), "--version"], text=True)
+    return tuple(map(int, re.findall(r"\d+", printed)))
+
+
 def quarto_render(project: Path, *options: str) -> None:
     """Run `quarto render` on a project. A failed render raises."""
     # conda points Typst at a fonts folder that does not exist.
     variables = {name: value for name, value in os.environ.items() if name != "TYPST_FONT_PATHS"}
-    command = [shutil.which("quarto") or "quarto", "render", *options]
-    subprocess.run(command, cwd=project, env=variables, check=True)
+    subprocess.run([_quarto(), "render", *options], cwd=project, env=variables, check=True)
 
 
 def render(folder: Path, *, term: Path | None = None, pdf: bool = False) -> Path:
@@ -44,6 +56,9 @@ def render(folder: Path, *, term: Path | None = None, pdf: bool = False) -> Path
 
     `term` stands in for resources/term.yml. A failed render leaves `folder` as it was.
     """
+    if pdf and (version := quarto_version()) < PDF_QUARTO:
+        found, needed = (".".join(map(str, parts)) for parts in (version, PDF_QUARTO))
+        sys.exit(f"The PDF needs Quarto {needed} or later, and this is {found}. Upgrade Quarto.")
     with TemporaryDirectory() as scratch:
         project = Path(scratch)
         copy_sources(project)
@@ -62,4 +77,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--term", type=Path, help="a file to use in place of resources/term.yml")
     parser.add_argument("--pdf", action="store_true")
-    print(render(**vars(parser.parse_args())))
+    try:
+        print(render(**vars(parser.parse_args())))
+    except subprocess.CalledProcessError:
+        sys.exit("The render failed. Quarto's message above says why.")
