@@ -1,7 +1,7 @@
 """Checks on single arguments. Each error quotes the value and says the fix."""
 
-from math import floor
 from numbers import Real
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +13,7 @@ def whole_number(name: str, value: object, minimum: int = 1, maximum: int | None
     """Return `value` as an int, or refuse it."""
     if isinstance(value, bool) or not isinstance(value, Real) or value % 1 != 0:
         raise ValueError(f"{name}={value!r} is not a whole number; use one of {minimum} or more.")
-    whole = floor(value)
+    whole = int(cast(float, value))
     if whole < minimum:
         raise ValueError(f"{name}={whole} is too small; use {minimum} or more.")
     if maximum is not None and whole > maximum:
