@@ -8,8 +8,8 @@
 # worthless, watch one of them pass the usual test, and build the two tools that catch
 # it. Then you will plant a real edge and see whether the tools can tell.
 #
-# Three words recur. A **trial** is one strategy that was tried. A **garden** is all the
-# trials of one search: a table with a row a period and a column a trial. The
+# Three words recur. A **trial** is one strategy that was tried. A **garden** is a
+# simulated search: a table with a row a period and a column a trial. The
 # **champion** is the trial with the highest Sharpe ratio.
 #
 # Allow 90 minutes. Each exercise ends in a check, which says what looks wrong and never
@@ -148,17 +148,17 @@ if check.maxima(maxima, T, N):
 # %% [markdown]
 # Luck is dependable: no champion comes anywhere near the truth. So we can price it
 # without simulating. If $N$ worthless trials have Sharpe ratios with standard deviation
-# $\sigma$, their best is expected to be about
+# $\sigma_{SR}$, their best is expected to be about
 #
-# $$SR^* = \sigma\left[(1-\gamma)\,\Phi^{-1}\!\left(1-\tfrac{1}{N}\right) +
+# $$SR^* = \sigma_{SR}\left[(1-\gamma)\,\Phi^{-1}\!\left(1-\tfrac{1}{N}\right) +
 # \gamma\,\Phi^{-1}\!\left(1-\tfrac{1}{Ne}\right)\right]$$
 #
 # where $\Phi$ is the normal distribution function and $\gamma \approx 0.5772$ is
 # Euler's constant.
 #
 # **Exercise 5.** Compute the monthly $SR^*$ for `garden`, by the formula or with
-# `om.expected_max_sharpe`. Does the champion clear it? Why is it a little below the
-# average of your 200 champions?
+# `om.expected_max_sharpe`. Measure $\sigma_{SR}$ from your `sharpes`. Does the champion
+# clear $SR^*$? Why is $SR^*$ a little below the average of your 200 champions?
 
 # %%
 # BEGIN SOLUTION
@@ -180,10 +180,9 @@ check.sr_star(garden, sr_star)
 # cross-validation (CSCV) makes every cut it can:
 #
 # 1. Cut the rows into `n_blocks` consecutive blocks.
-# 2. Take each choice of half the blocks as the training half. The rest is the test
-#    half.
-# 3. Find the champion of the training half.
-# 4. Rank it among all $N$ trials on the test half, from 1 for the **worst** to $N$.
+# 2. Take each choice of half the blocks as in sample. The rest are out of sample.
+# 3. Find the champion in sample.
+# 4. Rank it among all $N$ trials out of sample, from 1 for the **worst** to $N$.
 # 5. Make the rank relative, $\omega = \text{rank}/(N+1)$, and keep its logit,
 #    $\ln(\omega/(1-\omega))$. A negative logit means the bottom half.
 #
@@ -232,7 +231,7 @@ pbo = np.mean(logits < 0)
 fig, ax = plt.subplots()
 ax.hist(logits, bins=np.arange(-5.5, 6, 0.5))
 ax.axvline(0, color="C1")
-ax.set(xlabel="Logit of the champion's rank on the test half", ylabel="Splits")
+ax.set(xlabel="Logit of the champion's out-of-sample rank", ylabel="Splits")
 # STUDENT: pbo = None
 # STUDENT: ax = None  # start with: fig, ax = plt.subplots()
 # END SOLUTION
@@ -251,10 +250,10 @@ library
 # ## 5. Deflate the champion (15 minutes)
 #
 # PBO judges the act of choosing. To judge the champion itself, start with the
-# **probabilistic Sharpe ratio**: one minus the p-value of its Sharpe ratio
-# $\widehat{SR}$, over $n$ periods, against a benchmark $SR_0$.
+# **probabilistic Sharpe ratio**: one minus the one-sided p-value of its ratio
+# $\widehat{SR}$, over $T$ periods, against a benchmark $SR^*$.
 #
-# $$PSR = \Phi\left(\frac{(\widehat{SR} - SR_0)\sqrt{n-1}}
+# $$PSR = \Phi\left(\frac{(\widehat{SR} - SR^*)\sqrt{T-1}}
 # {\sqrt{1 - \gamma_3\widehat{SR} + \frac{\gamma_4-1}{4}\widehat{SR}^2}}\right)$$
 #
 # Here $\gamma_3$ is the skew and $\gamma_4$ the raw kurtosis, which is 3 for a normal.
@@ -274,7 +273,8 @@ check.psr_formula(my_psr)
 
 # %% [markdown]
 # Against zero, PSR treats the champion as the only thing you ever tried. The **deflated
-# Sharpe ratio** (DSR) is the same formula with the benchmark raised to $SR^*$.
+# Sharpe ratio** (DSR) is the same formula with the benchmark raised to the expected
+# maximum of Exercise 5.
 #
 # **Predict.** The usual pass mark for both is 0.95. Which will the champion pass?
 #

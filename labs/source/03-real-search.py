@@ -205,7 +205,7 @@ tested = check.alpha_t(garden, factors["MktRF"], factors["RF"], t_alpha)
 # %% [markdown]
 # With 56 tests at 5%, about three would pass if no trial had any alpha. Holm's
 # correction holds the chance of even one false discovery to 5%, however the trials are
-# correlated. Sort the $m$ p-values. Multiply the smallest by $m$, the next by $m-1$,
+# correlated. Sort the $N$ p-values. Multiply the smallest by $N$, the next by $N-1$,
 # and so on. Let none fall below the one before it, or rise above 1.
 #
 # **Exercise 6.** Return Holm's adjusted p-values, in the order in which they came.
