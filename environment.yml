@@ -30,7 +30,8 @@ dependencies:
       - jupytext==1.19.8
       - pyyaml==6.0.3
       - scikit-learn==1.9.1
-      - build
+      - build==1.*
+      - hatchling==1.*
       # The tests
       - nbval==0.11.0
       - pytest==9.*

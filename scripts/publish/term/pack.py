@@ -101,7 +101,8 @@ def hand_out(term: Term, secret_path: Path, students: Path) -> list[str]:
 
 def build_wheel(term: Term, folder: Path) -> None:
     """Build the toolkit, and check that the book will not name some other file."""
-    documents.run([sys.executable, "-m", "build", "--wheel", "--outdir", folder, ROOT], folder)
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation"]
+    documents.run([*build, "--outdir", folder, ROOT], folder)
     wheel, named = next(folder.glob("*.whl")).name, term.install_source
     if named.endswith(".whl") and "/" not in named and named != wheel:
         raise ValueError(f"install_source is {named!r}, but the wheel is {wheel}. Give that name.")
