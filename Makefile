@@ -2,7 +2,7 @@
 PYTHON ?= python3
 RUN = $(PYTHON) scripts/environment.py
 
-.PHONY: book pdf preview chapter lab labs refresh test lint bench calibrate term environment
+.PHONY: book pdf preview chapter lab labs refresh test lint bench timings calibrate term environment
 .NOTPARALLEL:
 
 book:
@@ -40,6 +40,9 @@ lint:
 bench:
 	$(RUN) python -m pip install --quiet --editable ".[bench]"
 	$(RUN) python -m benchmarks $(ARGS)
+
+timings:
+	$(RUN) python -m benchmarks.everything $(ARGS)
 
 calibrate:
 	$(RUN) python -m benchmarks.calibrate $(ARGS)

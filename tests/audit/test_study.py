@@ -185,3 +185,14 @@ def test_editing_the_benchmark_file_is_a_change_of_plan(tmp_path):
     study.record(trial(5), k=5)
     path.write_bytes(original)
     assert study.history().changed == ("benchmark",)
+
+
+@pytest.mark.parametrize(("later", "verdict"), [(0.02, "promote"), (-0.02, "park")])
+def test_a_champion_that_loses_in_the_holdout_is_no_longer_promoted(tmp_path, later, verdict):
+    study = swept(tmp_path)
+    study.record(trial(9) + np.where(MONTHS < "2008", 0.02, later), k="best")
+    before = study.audit()
+    study.open_holdout(before.champion)
+    after = study.audit()
+    assert (before.verdict, after.verdict, after.pvalue) == ("promote", verdict, before.pvalue)
+    assert any("lost money" in flag for flag in after.flags) == (later < 0)

@@ -128,3 +128,8 @@ def test_pooling_spares_a_persistent_trial_but_gives_no_credit_for_a_lucky_low_o
     pooled, _ = pool(measured, slips, np.zeros(500, dtype=int))
     assert pooled[0] == 0.25
     assert np.abs(pooled[1:]).max() < 0.07
+
+
+def test_padding_one_series_changes_nothing():
+    returns = np.random.default_rng(8).normal(0.1, 1, 100)
+    assert champion_test(np.r_[np.nan, returns]).pvalue == champion_test(returns).pvalue

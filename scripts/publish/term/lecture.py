@@ -58,7 +58,7 @@ def numbers() -> dict[str, Any]:
     return {
         "wealth": om.equity_curve(pitch)[-1],
         "drawdown": om.max_drawdown(pitch),
-        "t": om.hac_alpha(pitch).t,
+        "t": om.sharpe_ratio(pitch) * len(pitch) ** 0.5,
         "monthly": monthly,
         "annual": monthly * ANNUAL,
         "later": om.sharpe_ratio(future[:, best]) * ANNUAL,

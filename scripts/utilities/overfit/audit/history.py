@@ -33,6 +33,10 @@ class Holdout(Result):
     pvalue: float | None
     max_drawdown: float | None
 
+    @property
+    def lost(self) -> bool:
+        return self.annual_sharpe is not None and self.annual_sharpe < 0
+
     def summary(self) -> dict[str, str]:
         return {
             "Holdout": f"{self.first} to {self.last} ({self.n_obs:,} periods)",
@@ -85,6 +89,11 @@ class History(Result):
             flags.append(
                 "The holdout was moved: the search stops at the earliest start ever planned, and "
                 "the holdout begins at the first."
+            )
+        if self.holdout and self.holdout.lost:
+            flags.append(
+                f"The trial sent to the holdout lost money there: its annual Sharpe ratio was "
+                f"{self.holdout.annual_sharpe:.2f}."
             )
         if self.n_after_opening:
             flags.append(

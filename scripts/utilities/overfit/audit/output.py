@@ -1,9 +1,15 @@
 """Writing files whole or not at all, and keeping users' text as text."""
 
 import os
+import re
 from os import PathLike
 from pathlib import Path
 from uuid import uuid4
+
+# Words that a spreadsheet turns into a truth value or a date.
+CONVERTED = re.compile(
+    r"true|false|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/ ]?\d+", re.IGNORECASE
+)
 
 
 def write_whole(path: str | PathLike[str], text: str, encoding: str = "utf-8") -> None:
@@ -22,11 +28,12 @@ def write_whole(path: str | PathLike[str], text: str, encoding: str = "utf-8") -
 def spreadsheet_text(value: object) -> str:
     """A name for a CSV cell, which a spreadsheet will not run as a formula or read as a date.
 
-    >>> [spreadsheet_text(name) for name in ("carry", "=1+1", "5/20")]
-    ['carry', "'=1+1", "'5/20"]
+    >>> [spreadsheet_text(name) for name in ("carry", "=1+1", "5/20", "MAR1", "a;=1")]
+    ['carry', "'=1+1", "'5/20", "'MAR1", "a;'=1"]
     """
-    text = str(value)
-    return text if not text or text[0].isalpha() else f"'{text}"
+    # Where the comma is a decimal mark, Excel starts a new cell at each semicolon.
+    text = re.sub(r';(?=[ "]*[-=+@])', ";'", str(value))
+    return text if not text or (text[0].isalpha() and not CONVERTED.fullmatch(text)) else f"'{text}"
 
 
 def printable(text: str) -> str:

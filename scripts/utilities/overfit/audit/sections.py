@@ -148,7 +148,7 @@ def _trials(r: "AuditReport") -> Section:
     if r.n_trials > len(r.trials):
         notes.append(
             "The trials that were not supplied raise the bar of the test, DSR and both haircuts. "
-            "PBO and the walk-forward cannot see them, and flatter a list of the best few."
+            "PBO and the walk-forward cannot see them, and mean little for the best few alone."
         )
     return Section("Trials", rows, tuple(notes))
 

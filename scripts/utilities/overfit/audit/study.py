@@ -123,7 +123,8 @@ class Study(Result):
     def audit(self, *, n_trials: int | None = None, progress: bool | None = None) -> AuditReport:
         """Audit the rows before the holdout, by the plan's rule and counting every trial.
 
-        Give `n_trials` if more were tried than were recorded.
+        Give `n_trials` if more were tried than were recorded. A champion that has since lost money
+        in the holdout is parked at best.
         """
         plan = self.plan
         returns, history = self._search(plan)
@@ -135,6 +136,15 @@ class Study(Result):
             )
         count = history.n_recorded if n_trials is None else n_trials
         report = self._audited(returns, plan, n_trials=count, progress=progress)
+        opened = history.holdout
+        if (
+            report.verdict == "promote"
+            and opened
+            and opened.lost
+            and opened.name == report.champion
+        ):
+            reason = f"{report.reason.removesuffix('.')}, but it then lost money in the holdout."
+            report = replace(report, verdict="park", reason=reason)
         flags = (*report.flags, *history.flags())
         return replace(report, source=self.folder.name, study=history, flags=flags)
 

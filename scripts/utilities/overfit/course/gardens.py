@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 VOLATILITY_PERSISTENCE = 0.95  # the lag-1 correlation of log volatility
 MOST_SHOCK_SKEW = 30
+MAX_DRAWS = 200_000_000  # returns in one simulation: 1.6 GB
 
 
 def generate_noise_strategies(T: int, N: int, rho: float = 0.0, seed: int | None = None) -> Floats:
@@ -92,7 +93,8 @@ def simulate_garden(
     >>> garden.returns.shape, int(garden.has_edge.sum())
     ((240, 200), 10)
     """
-    T, N, rng = whole_number("T", T), whole_number("N", N), np.random.default_rng(seed)
+    T = whole_number("T", T, 1, MAX_DRAWS)
+    N, rng = whole_number("N", N, 1, MAX_DRAWS // T), np.random.default_rng(seed)
     cluster = np.arange(N) * whole_number("n_clusters", n_clusters, 1, N) // N
     correlations = _correlations(rho, cluster_rho, n_clusters)
     edge_path = _edge_path(T, whole_number("n_edges", n_edges, 0, N), edge_sr, half_life)
@@ -131,7 +133,7 @@ def _memory(ar1: float, holding_period: int) -> Floats:
     """The weight of each past shock in today's return, scaled to keep the variance at 1."""
     r = float(numbers("ar1", ar1, -0.99, 0.99))
     length = int(np.log(1e-4) / np.log(abs(r))) + 1 if r else 1
-    overlap = np.ones(whole_number("holding_period", holding_period))
+    overlap = np.ones(whole_number("holding_period", holding_period, 1, 1000))
     weights = np.convolve(r ** np.arange(length), overlap)
     return weights / np.linalg.norm(weights)
 

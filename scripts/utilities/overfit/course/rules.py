@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from overfit.course.gardens import MAX_DRAWS
 from overfit.stats.checks import numbers, whole_number
 from overfit.stats.panel import Returns, as_panel
 from overfit.stats.performance import trades, turnover
@@ -43,7 +44,7 @@ def coin_flip_positions(
     """
     panel = as_panel(market, name="market")
     toss = np.arange(panel.n_obs) // whole_number("holding", holding)
-    count = 1 if n_rules is None else whole_number("n_rules", n_rules)
+    count = 1 if n_rules is None else whole_number("n_rules", n_rules, 1, MAX_DRAWS // len(toss))
     heads = np.random.default_rng(seed).random((count, toss[-1] + 1)) < 0.5
     table = pd.DataFrame(heads.T[toss].astype(float), panel.index).rename_axis(columns="rule")
     return table[0].rename(None) if n_rules is None else table

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
+from overfit.course.gardens import MAX_DRAWS
 from overfit.stats.checks import numbers, positive, whole_number
 from overfit.stats.panel import Returns, as_panel
 
@@ -23,7 +24,10 @@ def seasonal_search(
     >>> seasonal_search(100, effect=0.25, seed=1).shape
     (100, 8800)
     """
-    T, volatility = whole_number("T", T, MONTH), positive("volatility", volatility)
+    T, volatility = (
+        whole_number("T", T, MONTH, MAX_DRAWS // 10_000),
+        positive("volatility", volatility),
+    )
     moves = np.random.default_rng(seed).standard_normal(T)
     moves += numbers("effect", effect) * (np.arange(T) % MONTH < 5)
     return seasonal_rules(moves * volatility, volatility)

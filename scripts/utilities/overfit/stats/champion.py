@@ -23,7 +23,7 @@ from overfit.stats.bootstrap import (
 from overfit.stats.checks import Floats, numbers, probability
 from overfit.stats.exposure import Exposure
 from overfit.stats.overlap import undo_overlaps
-from overfit.stats.panel import Panel, Returns, as_panel, refuse_constants
+from overfit.stats.panel import Panel, Returns, observed, refuse_constants
 from overfit.stats.results import Result
 from overfit.stats.serial import drift_factor, pool, slow_swings, whiten
 from overfit.stats.sharpe import mean_and_sd, mean_over_sd
@@ -107,7 +107,7 @@ def champion_test(
     >>> result.champion, result.pvalue < 0.01
     (7, True)
     """
-    panel = as_panel(returns, min_rows=MIN_ROWS)
+    panel = observed(returns, min_rows=MIN_ROWS)
     hint = "It counts every trial, those in returns included."
     count = panel.n_trials if n_trials is None else n_trials
     count = float(numbers("n_trials", count, low=panel.n_trials, hint=hint))

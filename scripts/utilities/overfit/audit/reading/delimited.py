@@ -25,7 +25,7 @@ BLOCK_BYTES = 1 << 26  # large, because Arrow pays for every column again in eve
 
 def delimited_grid(data: bytes) -> Grid:
     """Every line of a text file, with titles and footnotes padded to the width of its table."""
-    data = _as_utf8(data)
+    data = as_utf8(data)
     try:
         separator, width = _separator(_first_lines(data))
         limits.within_shape(data.count(b"\n") or data.count(b"\r"), width)
@@ -38,7 +38,7 @@ def delimited_grid(data: bytes) -> Grid:
     return Grid(columns, {row: len(cells) for row, cells in uneven.items()}, width)
 
 
-def _as_utf8(data: bytes) -> bytes:
+def as_utf8(data: bytes) -> bytes:
     from charset_normalizer import from_bytes
 
     # A table is not prose, so how well it reads gets no weight: valid UTF-8 is always UTF-8.

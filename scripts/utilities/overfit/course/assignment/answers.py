@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from overfit.audit.reading.delimited import _as_utf8
+from overfit.audit.reading.delimited import as_utf8
 from overfit.audit.reading.wording import listed, quoted
 from overfit.audit.verdict import VERDICTS
 from overfit.course.assignment.ids import heading_key
@@ -88,7 +88,7 @@ def read_submission(path: Path) -> Submission:
     if len(data) > MOST_BYTES:
         raise ValueError(f"The file is over {MOST_BYTES:,} bytes, so it is not the answer file.")
     try:
-        text = _as_utf8(data).decode()
+        text = as_utf8(data).decode()
     except ValueError:
         raise ValueError("The file is not plain text.") from None
     return parse(text)

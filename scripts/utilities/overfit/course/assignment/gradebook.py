@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -159,6 +158,5 @@ def _as_csv(rows: list[Row], rule: str) -> str:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        # Where the comma is a decimal mark, Excel starts a new cell at each semicolon.
-        return re.sub(r';(?=[ "]*[-=+@])', ";'", spreadsheet_text(printable(value)))
+        return spreadsheet_text(printable(value))
     return f"{value:.4f}" if isinstance(value, float) else value
