@@ -1,5 +1,7 @@
 -- Fills `::: {.lab notebook="01-core"}` with that student notebook and a link to download it.
 
+local html = quarto.doc.is_format("html")
+
 local function cell_blocks(cell)
   local source = table.concat(cell.source)
   if cell.cell_type == "code" then
@@ -9,6 +11,10 @@ local function cell_blocks(cell)
   return pandoc.read(source, "markdown+lists_without_preceding_blankline").blocks:walk({
     Header = function(header)
       header.classes:insert("unnumbered")
+      if not html then
+        -- Typst would read a leading "1. " as the start of a list.
+        header.content:insert(1, pandoc.RawInline("typst", "#[]"))
+      end
       return header.level == 1 and {} or header
     end,
   })
@@ -25,9 +31,11 @@ function Div(div)
   file:close()
 
   local blocks = pandoc.Blocks({})
-  if quarto.doc.is_format("html") then
+  if html then
     local link = '<p><a class="download" href="../labs/%s" download>Download the notebook</a></p>'
     blocks:insert(pandoc.RawBlock("html", link:format(name)))
+  else
+    blocks:insert(pandoc.Para({ "Work this lab in its notebook, ", pandoc.Code(name), "." }))
   end
   for _, cell in ipairs(notebook.cells) do
     blocks:extend(cell_blocks(cell))

@@ -26,14 +26,6 @@ local function teaching_block(div)
     return between("typst", ('#unfolded("%s")['):format(folds[kind]), blocks, "]")
   elseif boxes[kind] and not html then
     return between("typst", "#" .. kind .. "[", div.content, "]")
-  elseif div.identifier:match("^exr%-") and not html then
-    -- Quarto sets an exercise in italics. A second emphasis turns it upright again.
-    local title = pandoc.Blocks({})
-    if div.content[1].t == "Header" then
-      title:insert(div.content:remove(1))
-    end
-    div.content = title .. between("typst", "#emph[", div.content, "]")
-    return div
   end
 end
 
@@ -45,13 +37,38 @@ local function drop_folded(code)
   end
 end
 
--- In maths a comma is punctuation, and 12,870 would be set as a list of two numbers.
-local function keep_thousands_together(maths)
+-- The PDF is one document, so a link to a page's file becomes a link to its title.
+local function link_within(link)
+  local name = link.target:match("^[%w%./-]-([%w-]+%.qmd)$")
+  if name and not html then
+    local folder = name == "index.qmd" and "" or "chapters"
+    local file = assert(io.open(pandoc.path.join({ quarto.project.directory, folder, name })))
+    link.target = "#" .. pandoc.read(file:read("l")).blocks[1].identifier
+    file:close()
+    return link
+  end
+end
+
+-- Pandoc sizes columns by the dashes in the source. Typst does better from their contents.
+local function free_columns(table)
+  if not html then
+    table.colspecs = table.colspecs:map(function(column) return { column[1] } end)
+    return table
+  end
+end
+
+local function space_maths(maths)
+  -- A comma is punctuation, and 12,870 would be set as a list of two numbers.
   maths.text = maths.text:gsub("%d[%d,]*,%d%d%d%f[%D]", "\\text{%0}")
+  if not html then
+    -- Pandoc gives Typst a whole em for \!, and a gap between an operator and its bracket.
+    maths.text = maths.text:gsub("\\!", ""):gsub("\\operatorname(%b{}%()", "\\mathrm%1")
+  end
   return maths
 end
 
 return {
-  { Div = teaching_block, Math = keep_thousands_together },
+  { Div = teaching_block, Math = space_maths },
+  { Link = link_within, Table = free_columns },
   { CodeBlock = drop_folded },
 }

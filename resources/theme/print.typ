@@ -1,4 +1,10 @@
-// The book's own blocks, for the PDF.
+// The colours of light.scss, and the book's own blocks, for the PDF.
+#let book-blue = rgb("#005f96")
+#let book-orange = rgb("#a84300")
+#let book-green = rgb("#00694d")
+#let muted = rgb("#56616c")
+#let rule = rgb("#dedad0")
+
 #let boxed(colour, body) = block(
   width: 100%, above: 1.4em, below: 1.4em, inset: (x: 12pt, y: 10pt),
   fill: rgb("#f6f4ee"), stroke: (left: 2pt + colour), body,
@@ -6,9 +12,9 @@
 #let caption(colour, title) = block(
   sticky: true, text(size: 0.8em, weight: "bold", tracking: 0.08em, fill: colour, upper(title)),
 )
-#let puzzle(body) = boxed(rgb("#a84300"), caption(rgb("#a84300"), "A puzzle") + body)
-#let takeaways(body) = boxed(rgb("#00694d"))[
-  #show heading: it => caption(rgb("#00694d"), it.body)
+#let puzzle(body) = boxed(book-orange, caption(book-orange, "A puzzle") + body)
+#let takeaways(body) = block(breakable: false, above: 2em, boxed(book-green)[
+  #show heading: it => caption(book-green, it.body)
   #body
-]
-#let unfolded(title, body) = block(width: 100%, caption(rgb("#005f96"), title) + body)
+])
+#let unfolded(title, body) = block(width: 100%, caption(muted, title) + body)

@@ -26,6 +26,12 @@ print(6 * 7)
 ```
 :::
 :::
+
+After @exr-one and $f\\!(x)$, go back to the [preface](../index.qmd).
+
+| A heading that is long enough to have Pandoc fix the width of every column | B |
+|---|---|
+| 1 | 2 |
 """
 
 
@@ -61,6 +67,8 @@ def test_the_markup_renders_as_a_pdf(tmp_path):
     )
     assert "overfit.course.book" not in folded
     assert '"print"' in solution and "42" in solution
+    assert "#link(<preface>)" in solution and "columns: 2," in solution
+    assert "#h(-" not in solution
 
 
 def test_a_false_claim_fails_the_render(tmp_path, capfd):
