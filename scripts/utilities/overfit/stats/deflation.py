@@ -111,6 +111,9 @@ def deflated_sharpe_ratio(
     with `correlation="shrink"` their dispersion. The measured dispersion already reflects the
     correlation, so both make the test more lenient, and "shrink" discounts it twice.
 
+    The listed trials must be typical of the search. The best few lie close together, and would set
+    the bar far too low; `audit` allows for that.
+
     >>> deflated_sharpe_ratio(0.2, [0.2, 0.1, 0.0, -0.05], n_obs=120)
     DeflatedSharpe(dsr=0.8160, sr_star=0.1166)
     """

@@ -106,8 +106,10 @@ def spa_test(
 ) -> SearchTest:
     """Hansen's test of superior predictive ability, with his consistent p-value.
 
-    It compares t-statistics, each from its own resample's variance, and does not let clearly bad
-    trials raise the bar. The options are those of `reality_check`.
+    It compares t-statistics, and does not let clearly bad trials raise the bar. In this variant
+    each resample is studentised by its own standard deviation, which keeps skewed noise from
+    passing. Serially correlated noise still passes too often: use `champion_test` there. The
+    options are those of `reality_check`.
 
     >>> from overfit.course.gardens import generate_noise_strategies
     >>> garden = generate_noise_strategies(240, 50, seed=1)
