@@ -88,9 +88,13 @@
 #show ref: set text(fill: book-blue)
 
 #set image(width: 78%)
-#show figure.where(kind: "quarto-float-fig").or(figure.where(kind: "quarto-float-tbl")): it => {
-  block(width: 100%, above: 1.6em, below: 1.6em, it)
-}
+#let set-apart = block.with(width: 100%, above: 1.6em, below: 1.6em)
+#show figure.where(kind: "quarto-float-fig"): set-apart
+// Only a long table may run over a page.
+#show figure.where(kind: "quarto-float-tbl"): it => set-apart(layout(space => {
+  set block(breakable: measure(it, width: space.width).height > 11cm)
+  it
+}))
 #show figure.caption: it => block(
   width: 100%, sticky: it.position == top, align(left, text(size: 9.5pt, fill: muted, it)),
 )

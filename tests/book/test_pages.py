@@ -92,6 +92,7 @@ def test_a_served_page_is_whole_fits_and_is_accessible(browser, site, name, size
         check_content(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
         assert serious_violations(page) == []
+        assert failing(page, "[id^=eq-] .math", "e.scrollWidth <= e.clientWidth + 1") == []
 
 
 @PAGES
