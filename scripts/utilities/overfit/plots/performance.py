@@ -38,7 +38,7 @@ def plot_garden(
     x, unit = _time_axis(panel.index, panel.n_obs)
     crowd = "All" if len(shown) == panel.n_trials else f"{len(shown)} of"
     with canvas(ax) as ax:
-        lines = ax.plot(x, curves[:, :-1], color=GREY, linewidth=0.5, alpha=0.4)
+        lines = ax.plot(x, curves[:, :-1], color=GREY, linewidth=0.5, alpha=0.4, rasterized=True)
         lines[0].set_label(f"{crowd} {panel.n_trials:,} trials")
         if split is None:
             ax.plot(x, curves[:, -1], color=ORANGE, label="Champion")
