@@ -1,4 +1,4 @@
-"""The wheel alone, in a clean environment outside the checkout, serves a student and a researcher."""
+"""The wheel alone, in a clean environment outside the checkout, runs the labs and the command."""
 
 import json
 import os
