@@ -44,13 +44,13 @@ def test_exposure_passes_for_skill_without_the_benchmark():
     assert promoted(coin_flips(with_benchmark=False), 60) > 0.3
 
 
-@pytest.mark.parametrize("n_trials", [1, 30])
-def test_independent_normal_trials_give_the_sidak_p_value(n_trials):
-    returns = simulate_garden(3000, n_trials, n_edges=1, edge_sr=0.02, seed=1).returns
+@pytest.mark.parametrize(("n_obs", "n_trials"), [(3000, 1), (3000, 30), (25_001, 10)])
+def test_independent_normal_trials_give_the_sidak_p_value(n_obs, n_trials):
+    returns = simulate_garden(n_obs, n_trials, n_edges=1, edge_sr=0.02, seed=1).returns
     result = champion_test(returns, n_resamples=4000)
     assert result.pvalue == pytest.approx(1 - norm.cdf(result.statistic) ** n_trials, abs=0.025)
     assert result.critical_sharpe() == pytest.approx(
-        norm.ppf(0.95 ** (1 / n_trials)) / np.sqrt(3000), rel=0.06
+        norm.ppf(0.95 ** (1 / n_trials)) / np.sqrt(n_obs), rel=0.06
     )
     assert result.detectable_sharpe() - result.critical_sharpe() == pytest.approx(
         0.8416 * result.standard_error, rel=1e-4

@@ -20,6 +20,7 @@ MAX_DRAWS = 10_000_000_000  # resamples x rows
 MAX_PRODUCTS = 10_000_000_000_000  # resamples x rows x trials
 PIECE_CELLS = 1 << 19  # returns in one matrix product
 BATCH_CELLS = 1 << 24  # counts held at once
+BUNDLES = 10_000  # independent rows beyond this many are drawn in bundles
 
 Singles = NDArray[np.float32]  # rounding is far below the Monte Carlo error, and twice as fast
 # Some T x n tables of terms, and the function of their resampled means that is wanted.
@@ -41,13 +42,14 @@ def bootstrap(
     """
     n_obs, n_resamples = panel.n_obs, _checked_resamples(n_resamples, panel)
     block_size = number("block_size", block_size, 1, n_obs)
-    rng, batch = generator(seed), max(1, BATCH_CELLS // n_obs)
+    n_draws = min(n_obs, BUNDLES) if block_size == 1 else n_obs
+    rng, batch = generator(seed), max(1, BATCH_CELLS // n_draws)
     starts = range(0, n_resamples, batch)
     columns = panel.slices(min(PIECE_CELLS, max(64, PIECE_CELLS // n_resamples) * n_obs))
 
     def prepared(some: slice) -> tuple[slice, list[Singles], Callable[..., NDArray[Any]]]:
         terms, statistic = piece_of(some, panel.floats(some))
-        return some, [term.astype(np.float32) for term in terms], statistic
+        return some, [_bundled(term, n_draws).astype(np.float32) for term in terms], statistic
 
     # One batch needs each piece once; several batches share the pieces.
     pieces: Iterable[Any] = map(prepared, columns)
@@ -55,12 +57,12 @@ def bootstrap(
 
     def outputs() -> Iterable[tuple[slice, slice, NDArray[Any]]]:
         for start in starts:
-            shares = row_counts(n_obs, min(batch, n_resamples - start), block_size, rng)
+            shares = row_counts(n_draws, min(batch, n_resamples - start), block_size, rng)
             shares /= n_obs
             for some, terms, statistic in pieces:
                 yield slice(start, start + batch), some, statistic(*(shares @ t for t in terms))
 
-    work = n_resamples * n_obs * (panel.n_trials + 100)
+    work = n_resamples * n_draws * (panel.n_trials + 100)
     show = work > 1e10 if progress is None else progress
     whole = np.empty(0)
     for rows, some, part in with_progress(outputs(), len(starts) * len(columns), "Bootstrap", show):
@@ -68,6 +70,16 @@ def bootstrap(
             whole = np.empty((*part.shape[:-2], n_resamples, panel.n_trials), part.dtype)
         whole[..., rows, some] = part
     return whole
+
+
+def _bundled(term: Floats, n_bundles: int) -> Floats:
+    """Add up rows that lie `n_bundles` apart. A resampled mean keeps its variance and its skew."""
+    if len(term) == n_bundles:
+        return term
+    whole_laps, left = divmod(len(term), n_bundles)
+    sums = term[: len(term) - left].reshape(whole_laps, n_bundles, -1).sum(axis=0)
+    sums[:left] += term[len(term) - left :]
+    return sums
 
 
 def _checked_resamples(n_resamples: int, panel: Panel) -> int:
