@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from overfit.audit.report import AuditReport
 
 WIDTH, LABEL = 79, 30
-MOST_POINTS = 10_000  # a longer outline is embedded as a picture, to keep the page small
 DESCRIPTIONS = {
     "drawdown": "How far the champion stood below its peak, period by period.",
     "luck": "The champion's test statistic beside those of champions crowned by luck.",
@@ -112,9 +111,7 @@ def _svg(report: Any, name: str) -> str:
         if isinstance(ax.xaxis.get_major_locator(), AutoDateLocator):
             few = AutoDateLocator(minticks=3, maxticks=7)
             ax.xaxis.set(major_locator=few, major_formatter=ConciseDateFormatter(few))
-        for area in ax.collections:
-            area.set_rasterized(report.n_obs > MOST_POINTS)
-        figure.savefig(text, format="svg", transparent=True, dpi=200)
+        figure.savefig(text, format="svg", transparent=True)
     svg = "<svg" + text.getvalue().split("<svg", 1)[1]
     unwanted = r'<(metadata|style)\b.*?</\1>|(?<=<g) id="[^"]*"| xmlns(:\w+)?="[^"]*"'
     svg = re.sub(unwanted, "", svg, flags=re.DOTALL)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_CURVES = 300
+MOST_POINTS = 5000  # along one outline; a page cannot show more
 
 
 def plot_garden(
@@ -65,8 +66,10 @@ def plot_drawdown(returns: Returns, *, ax: "Axes | None" = None) -> "Axes":
         raise ValueError(f"returns has {lost.shape[1]} columns; pass one trial's returns.")
     depth = lost.to_numpy()[:, 0]
     x, unit = _time_axis(lost.index, len(lost))
+    starts = np.arange(0, len(depth), -(-len(depth) // MOST_POINTS))
+    deepest = np.maximum.reduceat(depth, starts)
     with canvas(ax) as ax:
-        ax.fill_between(x, -100 * depth, color=BLUE, alpha=0.6, linewidth=0)
+        ax.fill_between(x[starts], -100 * deepest, color=BLUE, alpha=0.6, linewidth=0)
         ax.set(xlabel=unit, ylabel="Below the peak (%)")
         ax.set_title(f"Maximum drawdown {depth.max():.0%}")
         return ax
