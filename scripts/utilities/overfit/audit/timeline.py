@@ -32,6 +32,7 @@ SPACINGS = {
 }
 DAYS_A_YEAR = {6: 312, 7: 365}  # by the days traded in a week; otherwise 252
 COMPACT = (180_001, 21_001_231)  # whole numbers that may be dates, as 202401 or 20240131
+OFFSET = r"(?<=:\d\d)(Z|[-+]\d\d:?\d\d)$"  # from UTC, after a time
 MONTHS = {"monthly": 1, "quarterly": 3, "half-yearly": 6, "yearly": 12}
 
 
@@ -59,11 +60,11 @@ def as_dates(index: pd.Index, name: str = "returns") -> pd.DatetimeIndex | None:
 
 
 def _from_text(index: pd.Index) -> pd.DatetimeIndex | None:
+    # Where the offset changes with summer time, keep the local clock.
+    changing = index.str.extract(OFFSET, expand=False).nunique() > 1
+    stamps = index.str.replace(OFFSET, "", regex=True) if changing else index
     with suppress(ValueError):
-        return pd.to_datetime(index, format="ISO8601")
-    with suppress(ValueError):  # the offset changes with summer time, so keep the local clock
-        local = index.str.replace(r"(:\d\d)[-+]\d\d:?\d\d$", r"\1", regex=True)
-        return pd.to_datetime(local, format="ISO8601")
+        return pd.to_datetime(stamps, format="ISO8601")
     try:
         return read_days(pa.array(index.str.lower().tolist(), pa.string()), None, str, [])
     except ValueError:
