@@ -31,6 +31,6 @@ def from_entry(folder: Path, entry: float | str | None) -> Any:
         return entry
     if not (folder / entry).is_file():
         raise ValueError(f"The plan names {entry!r}, which is not in {str(folder)!r}; put it back.")
-    table = pd.read_csv(folder / entry, index_col=0, float_precision="round_trip")
+    table = pd.read_csv(folder / entry, index_col=0)
     dates = as_dates(table.index, entry)
     return table if dates is None else table.set_axis(dates)

@@ -77,7 +77,7 @@ def frequency_of(dates: pd.DatetimeIndex | None) -> Frequency | None:
         return None
     local = dates.sort_values().tz_localize(None)
     gaps = np.diff(local.to_numpy()) / np.timedelta64(1, "D")
-    weekdays = np.bincount(local.dayofweek) / len(local)
+    weekdays = np.bincount(local.day_of_week) / len(local)
     days = DAYS_A_YEAR.get(int(np.count_nonzero(weekdays > 0.05)), 252)
     if np.median(gaps) < 0.9:
         bars = np.unique(local.normalize().asi8, return_counts=True)[1]
@@ -185,6 +185,6 @@ def _periods(dates: pd.DatetimeIndex, kind: str | None) -> pd.Index:
         return days.year * 12 + days.month + opening * (MONTHS[kind] - 1)
     if kind == "weekly":
         # Thursday to Sunday all close the same trading week. A Monday may open one or close one.
-        closing = days.dayofweek >= 3
-        return days + pd.to_timedelta(np.where(closing, 4 - days.dayofweek, 0), unit="D")
+        closing = days.day_of_week >= 3
+        return days + pd.to_timedelta(np.where(closing, 4 - days.day_of_week, 0), unit="D")
     return days

@@ -13,7 +13,9 @@ from overfit.stats.checks import Floats
 
 MONTHS, HOLDOUT_MONTHS, YEAR = 240, 120, 12
 TRIALS = tuple(f"T{position:02}" for position in range(50))  # a name is also a position from 0
-DATES = (np.datetime64("2001-02") + np.arange(MONTHS) - np.timedelta64(1, "D")).astype(str)
+DATES = (
+    np.datetime64("2001-02") + np.arange(MONTHS, dtype="m8[M]") - np.timedelta64(1, "D")
+).astype(str)
 DECIMALS = 4
 
 
