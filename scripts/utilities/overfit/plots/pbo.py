@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from overfit.plots.style import BLUE, GREY, INK, ORANGE, canvas
+from overfit.stats.ranking import below_median
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -18,8 +19,7 @@ def logit_histogram(result: "PBOResult", *, ax: "Axes | None" = None) -> "Axes":
     """Where the champion finished in each split. The orange share is the PBO."""
     reach = np.log(result.n_trials) + 1e-9
     edges = np.linspace(-reach, reach, 21)
-    # A finish exactly on the median counts half on each side, as it does in the PBO.
-    below = (1 - np.sign(result.taus)) / 2
+    below = below_median(result.taus)
     with canvas(ax) as ax:
         for share, nudge, colour, label in (
             (below, -1e-10, ORANGE, "bottom half"),

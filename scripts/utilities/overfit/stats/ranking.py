@@ -78,7 +78,12 @@ def finish(
 ) -> Floats:
     """The rows of `Finishes`, from a champion's two scores and its rank."""
     tau = np.log((n_trials + 1 - rank) / rank)  # the logit of the relative rank from the worst
-    return np.array([best, later, field, rank, tau, (1 - np.sign(tau)) / 2, later < -TIE * scale])
+    return np.array([best, later, field, rank, tau, below_median(tau), later < -TIE * scale])
+
+
+def below_median(tau: Floats) -> Floats:
+    """What each split adds to the PBO: 1 below the median, a half on it, 0 above."""
+    return (1 - np.sign(tau)) / 2
 
 
 def _level(scores: Floats, with_score: Floats, scale: float) -> NDArray[np.bool_]:
